@@ -9,104 +9,62 @@
 True
 """
 
-from purtree.data import Dataset, dataset, read_table
-from purtree.export import (
-    RuleTable,
-    report,
-    to_csv,
-    to_dot,
-    to_markdown,
-    to_python,
-    to_sql,
-    to_svg,
-    to_table,
-    to_text,
-)
-from purtree.growing import (
-    Recipe,
-    Working,
-    c45,
-    cart,
+from purtree.audit.report import report
+from purtree.autofit.fit import fit
+from purtree.comparing.changes import Change, Diff
+from purtree.comparing.check_monotonic import Monotonicity, check_monotonic
+from purtree.comparing.diff import diff
+from purtree.data.build import dataset
+from purtree.data.dataset import Dataset
+from purtree.data.sources.files import read_table
+from purtree.drawing.dot import to_dot
+from purtree.drawing.svg import to_svg
+from purtree.drawing.text import to_text
+from purtree.editing.addresses import node_at, paths_to
+from purtree.editing.force_split import force_split
+from purtree.editing.graft import collapse, graft
+from purtree.editing.refit import pin_missing, redecide, refit
+from purtree.editing.simplify import simplify
+from purtree.evaluation.evaluate import ClassEvaluation, JointEvaluation, NumberEvaluation, evaluate
+from purtree.evaluation.folds import group_folds, holdout, holdout_folds, time_folds
+from purtree.evaluation.importance import Importances, importances, permutation_importances
+from purtree.evaluation.metrics import score
+from purtree.export.python import to_python
+from purtree.export.rule_table import RuleTable, to_csv, to_markdown, to_table
+from purtree.export.sql import to_sql
+from purtree.growing.grow import grow
+from purtree.growing.measures import (
     conditional_entropy,
     entropy,
     gain,
     gain_ratio,
     gini,
     gini_index,
-    grow,
-    id3,
     intrinsic_value,
     joint_entropy,
-    working,
 )
-from purtree.model import (
-    Column,
-    Counts,
-    Joint,
-    Leaf,
-    Moments,
-    Multiway,
-    Node,
-    Schema,
-    Split,
-    Subset,
-    Threshold,
-    Tree,
-    fold,
-    walk,
-)
-from purtree.rules import from_rules, load, save, to_rules
-from purtree.scoring import Explanation, apply, explain, predict, predict_one, predict_proba
-from purtree.selection import (
-    ClassEvaluation,
-    CrossValidation,
-    Importances,
-    JointEvaluation,
-    NumberEvaluation,
-    PruningTable,
-    Stability,
-    Tuning,
-    cross_validate,
-    evaluate,
-    fit,
-    group_folds,
-    holdout,
-    holdout_folds,
-    importances,
-    permutation_importances,
-    pruning_table,
-    repeated_holdout,
-    score,
-    stability,
-    time_folds,
-    tune,
-)
+from purtree.growing.recipe import Recipe, c45, cart, id3
+from purtree.growing.working import Working, working
+from purtree.model.nodes import Leaf, Node, Split, fold, walk
+from purtree.model.schema import Column, Schema
+from purtree.model.summaries import Counts, Joint, Moments
+from purtree.model.tests import Multiway, Subset, Threshold
+from purtree.model.tree import Tree
+from purtree.prediction.batch import apply, predict, predict_proba
+from purtree.prediction.explain import Explanation, explain
+from purtree.prediction.one_row import predict_one
+from purtree.pruning.cost_complexity import PruningWorking, cost, prune, pruning_working
+from purtree.pruning.path import PruningPath, pruning_path
+from purtree.pruning.pessimistic import prune_pessimistic
+from purtree.pruning.reduced_error import prune_reduced_error
+from purtree.pruning.truncate import truncate
+from purtree.rules.load import from_rules, load
+from purtree.rules.write import save, to_rules
+from purtree.selection.cross_validate import CrossValidation, cross_validate, repeated_holdout
+from purtree.selection.pruning_table import PruningTable, pruning_table
+from purtree.selection.stability import Stability, stability
+from purtree.selection.tune import Tuning, tune
 from purtree.support.errors import DataError, PurtreeError, PurtreeWarning, RuleError
-from purtree.transforms import (
-    Change,
-    Diff,
-    Monotonicity,
-    PruningPath,
-    PruningWorking,
-    check_monotonic,
-    collapse,
-    cost,
-    diff,
-    force_split,
-    graft,
-    node_at,
-    paths_to,
-    pin_missing,
-    prune,
-    prune_pessimistic,
-    prune_reduced_error,
-    pruning_path,
-    pruning_working,
-    redecide,
-    refit,
-    simplify,
-    truncate,
-)
 
 __all__ = [
     "Change",

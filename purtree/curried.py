@@ -23,8 +23,8 @@ import purtree
 from purtree.support.errors import suggest
 
 if TYPE_CHECKING:  # The classes keep their types. No type says "waits for what it lacks".
+    from purtree import *  # noqa: F403
     from purtree import Dataset, Recipe  # noqa: F401
-    from purtree.model import *  # noqa: F403
     from purtree.support.errors import DataError, PurtreeError, RuleError  # noqa: F401
 
 _PUBLIC = {name: getattr(purtree, name) for name in purtree.__all__}

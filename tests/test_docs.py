@@ -49,7 +49,7 @@ def test_the_readme_shows_the_rules_and_the_picture_that_its_command_gives(tmp_p
 
 
 def test_the_architecture_page_shows_the_recursion_as_it_is():
-    from purtree.growing.generation import tree_generate
+    from purtree.growing.tree_generate import tree_generate
 
     assert inspect.getsource(tree_generate) in blocks(ROOT / "docs" / "architecture.md", "py")
 

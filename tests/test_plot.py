@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 import purtree as pt
 from purtree import plot
-from purtree.export.palette import PAPER, class_colour, mix
+from purtree.drawing.palette import PAPER, class_colour, mix
 
 
 @pytest.fixture(autouse=True)

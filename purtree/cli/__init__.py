@@ -5,9 +5,9 @@ import gc
 
 import click
 
-from purtree.cli.auditing import check, diff, export, refit, report
-from purtree.cli.fitting import fit
-from purtree.cli.scoring import evaluate, explain, predict
+from purtree.cli.audit_commands import check, diff, export, refit, report
+from purtree.cli.fit_command import fit
+from purtree.cli.predict_commands import evaluate, explain, predict
 
 __all__ = ["main"]
 

@@ -8,8 +8,8 @@ import click
 
 from purtree.data.encoding import find_class
 from purtree.data.numerals import read_literal
-from purtree.data.tables import Table
-from purtree.model.schemas import Schema
+from purtree.data.table import Table
+from purtree.model.schema import Schema
 
 Decorator = Callable[[Any], Any]
 

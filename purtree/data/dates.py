@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
 
-from purtree.model.schemas import EPOCH
+from purtree.model.schema import EPOCH
 
 ISO = "ISO 8601"
 

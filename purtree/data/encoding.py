@@ -9,12 +9,12 @@ import numpy as np
 from attrs import evolve
 
 from purtree.data.cells import from_objects
-from purtree.data.datasets import Dataset, assemble
+from purtree.data.conversion import match_level, read_instants, read_levels, read_numbers
+from purtree.data.dataset import Dataset, assemble
 from purtree.data.inference import categorize
-from purtree.data.reading import match_level, read_instants, read_levels, read_numbers
-from purtree.data.sources import array_names, is_column, table_of
-from purtree.data.tables import Series, Table
-from purtree.model.schemas import MICROSECONDS_A_DAY, Column, Schema, Value
+from purtree.data.sources.frames import array_names, is_column, table_of
+from purtree.data.table import Series, Table
+from purtree.model.schema import MICROSECONDS_A_DAY, Column, Schema, Value
 from purtree.support.arrays import Array, Floats
 from purtree.support.errors import DataError, suggest, warn
 

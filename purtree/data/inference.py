@@ -10,9 +10,7 @@ from typing import Any
 import numpy as np
 
 from purtree.data.cells import Labels, Numbers, Times
-from purtree.data.dates import looks_like_date, read_date
-from purtree.data.numerals import EXACT, is_code, read_literal, read_number
-from purtree.data.reading import (
+from purtree.data.conversion import (
     decimal_mark,
     each_instant,
     each_number,
@@ -24,8 +22,10 @@ from purtree.data.reading import (
     spread_instants,
     spread_numbers,
 )
-from purtree.data.tables import Series
-from purtree.model.schemas import MICROSECONDS_A_DAY, Column, Kind, Value, typed
+from purtree.data.dates import looks_like_date, read_date
+from purtree.data.numerals import EXACT, is_code, read_literal, read_number
+from purtree.data.table import Series
+from purtree.model.schema import MICROSECONDS_A_DAY, Column, Kind, Value, typed
 from purtree.support.arrays import Array, Floats
 from purtree.support.errors import DataError, suggest
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from purtree.data.datasets import check_weights
-from purtree.data.reading import read_numbers
-from purtree.data.sources import cells_of, is_column, name_targets, table_of
-from purtree.data.tables import Series, Table
+from purtree.data.conversion import read_numbers
+from purtree.data.dataset import check_weights
+from purtree.data.sources.frames import cells_of, is_column, name_targets, table_of
+from purtree.data.table import Series, Table
 from purtree.support.arrays import Floats
 from purtree.support.errors import DataError
 

@@ -4,16 +4,16 @@ import math
 from collections.abc import Iterator, Sequence
 from importlib import resources
 
+from purtree.data.conversion import match_level
 from purtree.data.numerals import MARKERS, read_literal
-from purtree.data.reading import match_level
-from purtree.export.chains import Branch, Chain, Decision, chain
-from purtree.model.phrases import say_code
-from purtree.model.schemas import Column, Value
-from purtree.model.splitting import Threshold
-from purtree.model.trees import Tree, check_tree
-from purtree.scoring.answers import leaf_outcomes, leaf_probabilities
-from purtree.scoring.plans import plan_of
-from purtree.scoring.single import as_outcomes
+from purtree.export.cases import Branch, Chain, Decision, chain
+from purtree.model.schema import Column, Value
+from purtree.model.tests import Threshold
+from purtree.model.tree import Tree, check_tree
+from purtree.model.wording import say_code
+from purtree.prediction.blending import leaf_outcomes, leaf_probabilities
+from purtree.prediction.one_row import as_outcomes
+from purtree.prediction.routes import plan_of
 
 _MODULE = '''\
 """A decision tree, exported by purtree. A row is a mapping of column name to value."""
@@ -67,7 +67,7 @@ def to_python(tree: Tree) -> str:
     'yes'
     """
     check_tree(tree)
-    cells = resources.files("purtree.export").joinpath("python_cells.py").read_text("utf-8")
+    cells = resources.files(__package__).joinpath("python_runtime.py").read_text("utf-8")
     _, imports, reading = cells.split("\n\n", 2)
     return _MODULE.format(
         imports=imports,

@@ -8,13 +8,13 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from purtree.data.numerals import MARKERS
-from purtree.export.chains import Branch, Chain, Decision, chain
+from purtree.export.cases import Branch, Chain, Decision, chain
 from purtree.export.sql_dialects import DIALECTS, Dialect
-from purtree.model.schemas import EPOCH, Column, Value
-from purtree.model.splitting import Threshold
-from purtree.model.trees import Tree
-from purtree.scoring.answers import leaf_outcomes, leaf_probabilities
-from purtree.scoring.plans import plan_of
+from purtree.model.schema import EPOCH, Column, Value
+from purtree.model.tests import Threshold
+from purtree.model.tree import Tree
+from purtree.prediction.blending import leaf_outcomes, leaf_probabilities
+from purtree.prediction.routes import plan_of
 from purtree.support.errors import PurtreeError, check_choice, warn
 from purtree.support.memo import once_each
 

@@ -10,8 +10,8 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 
 import numpy as np
 
-from purtree.growing.losses import entropy_of, gini_of
-from purtree.model.schemas import typed
+from purtree.model.criteria import entropy_of, gini_of
+from purtree.model.schema import typed
 from purtree.support.errors import DataError
 
 Values = Iterable[Hashable]

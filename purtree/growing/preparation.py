@@ -3,10 +3,10 @@
 import numpy as np
 from attrs import evolve
 
-from purtree.data.datasets import Dataset
-from purtree.growing.recipes import Recipe
+from purtree.data.dataset import Dataset
+from purtree.growing.recipe import Recipe
 from purtree.model.summaries import Loss
-from purtree.model.trees import directions
+from purtree.model.tree import directions
 from purtree.support.errors import DataError, PurtreeError, suggest
 
 _CRITERIA = {

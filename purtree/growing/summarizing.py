@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from purtree.data.datasets import assemble
-from purtree.growing.recipes import Recipe
-from purtree.model.schemas import Schema
+from purtree.data.dataset import assemble
+from purtree.growing.recipe import Recipe
+from purtree.model.schema import Schema
 from purtree.model.summaries import Loss, Summary
 from purtree.support.arrays import Floats
 
@@ -17,8 +17,8 @@ _RECIPES = {
 
 def summarize(schema: Schema, y: Floats, weights: Floats, loss: Loss) -> Summary:
     """The summary of one or more rows, with targets `y[t]` and weights above zero."""
-    from purtree.growing.samples import reader
-    from purtree.growing.workspaces import workspace
+    from purtree.growing.sample import reader
+    from purtree.growing.workspace import workspace
 
     rows = assemble(Schema((), schema.targets), np.empty((0, len(weights))), y, weights)
     space = workspace(rows, _RECIPES.get(loss, _RECIPES["gini"]))

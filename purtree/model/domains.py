@@ -12,7 +12,7 @@ from typing import Any, Self, TypeAlias
 
 from attrs import field, frozen
 
-from purtree.model.schemas import Column
+from purtree.model.schema import Column
 
 
 @frozen

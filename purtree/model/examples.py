@@ -4,7 +4,7 @@ import math
 from datetime import date
 
 from purtree.model.domains import Categories, Cut, Domain, between
-from purtree.model.schemas import EPOCH, MICROSECONDS_A_DAY, Column, Value
+from purtree.model.schema import EPOCH, MICROSECONDS_A_DAY, Column, Value
 
 _DAYS = (date.min - EPOCH.date()).days, (date.max - EPOCH.date()).days
 _DAY = {"date": 1.0, "timestamp": float(MICROSECONDS_A_DAY)}

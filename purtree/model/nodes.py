@@ -5,9 +5,9 @@ from typing import Any, TypeAlias, TypeVar
 
 from attrs import field, frozen
 
-from purtree.model.schemas import Column, typed
-from purtree.model.splitting import Test, count_branches, suits
+from purtree.model.schema import Column, typed
 from purtree.model.summaries import Outcome, Summary
+from purtree.model.tests import Test, count_branches, suits
 from purtree.support.errors import PurtreeError
 
 T = TypeVar("T")

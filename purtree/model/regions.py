@@ -5,9 +5,9 @@ from typing import Any, TypeAlias
 
 from purtree.model.domains import BOTTOM, TOP, Categories, Domain, between, cut
 from purtree.model.nodes import Node, Split, descend
-from purtree.model.schemas import Schema
-from purtree.model.splitting import Multiway, Subset, Threshold
-from purtree.model.trees import Tree
+from purtree.model.schema import Schema
+from purtree.model.tests import Multiway, Subset, Threshold
+from purtree.model.tree import Tree
 
 Region: TypeAlias = Mapping[str, Domain]
 

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias, cast
 
 from attrs import field, frozen
 
-from purtree.model.schemas import Column, Task, Value
+from purtree.model.schema import Column, Task, Value
 
 Loss: TypeAlias = Literal["gini", "entropy", "misclassification", "squared_error", "absolute_error"]
 Outcome: TypeAlias = Value | tuple[Value, ...]

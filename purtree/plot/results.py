@@ -7,13 +7,13 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
-from purtree.export.captions import amount
-from purtree.export.palette import ACCENT, INK, LINE, PAPER, class_colour
-from purtree.model.trees import Tree
+from purtree.drawing.labels import amount
+from purtree.drawing.palette import ACCENT, INK, LINE, PAPER, class_colour
+from purtree.evaluation import importance
+from purtree.evaluation.evaluate import ClassEvaluation
+from purtree.model.tree import Tree
 from purtree.plot.axes import name_ticks, prepared
-from purtree.selection import importance
-from purtree.selection.evaluation import ClassEvaluation
-from purtree.selection.pruning import PruningTable
+from purtree.selection.pruning_table import PruningTable
 from purtree.support.errors import PurtreeError, check_number
 
 _MARKED = 60  # More subtrees than this are a line without dots.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from attrs import define
 
 from purtree.model.domains import Domain, combine, everything, with_missing
-from purtree.model.schemas import Column, Schema
+from purtree.model.schema import Column, Schema
 from purtree.model.summaries import Outcome, Summary
 
 

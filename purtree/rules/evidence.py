@@ -7,14 +7,14 @@ import math
 from collections.abc import Sequence
 
 from purtree.model.nodes import Leaf, Node
-from purtree.model.phrases import say_number, say_value
-from purtree.model.schemas import Column
+from purtree.model.schema import Column
 from purtree.model.summaries import Counts, Loss, Moments, Summary, join, pool
+from purtree.model.wording import say_number, say_value
 from purtree.rules.faults import Fault
-from purtree.rules.headers import Header
+from purtree.rules.header import Header
+from purtree.rules.literals import read_code, refuse_repeats
 from purtree.rules.syntax import Evidence, Part
 from purtree.rules.tokens import Token
-from purtree.rules.values import read_code, refuse_repeats
 
 _HEAVIEST = 1e308
 

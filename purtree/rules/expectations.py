@@ -4,15 +4,15 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from purtree.model.phrases import say_outcome
-from purtree.model.schemas import Schema, typed
+from purtree.model.schema import Schema, typed
 from purtree.model.summaries import TOLERANCE, Outcome, per_target
-from purtree.model.trees import Tree
+from purtree.model.tree import Tree
+from purtree.model.wording import say_outcome
+from purtree.prediction.one_row import predict_one
 from purtree.rules.faults import Fault
 from purtree.rules.limits import Budget
+from purtree.rules.literals import read_code, read_input, read_outcome, refuse_repeats
 from purtree.rules.syntax import Expectation
-from purtree.rules.values import read_code, read_input, read_outcome, refuse_repeats
-from purtree.scoring import predict_one
 from purtree.support.errors import DataError
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 
-from purtree.model.phrases import KEYWORDS, say_value
+from purtree.model.wording import KEYWORDS, say_value
 from purtree.rules.faults import Fault
 from purtree.rules.tokens import Token, date_hint
 from purtree.support.errors import suggest

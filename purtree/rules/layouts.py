@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from purtree.model.domains import size_of, with_missing
 from purtree.model.nodes import Leaf, Node, Split, descend, fold
-from purtree.model.phrases import say_condition, say_name, say_outcome, say_region
 from purtree.model.regions import branches, is_empty, regions
-from purtree.model.splitting import Subset
-from purtree.model.trees import Tree
+from purtree.model.tests import Subset
+from purtree.model.tree import Tree
+from purtree.model.wording import say_condition, say_name, say_outcome, say_region
 from purtree.rules.blocks import Wholes, to_cover
 from purtree.rules.evidence import implied, write_evidence
-from purtree.rules.headers import Header
+from purtree.rules.header import Header
 from purtree.support.errors import RuleError
 
 _DEEPEST_INDENT = 24

@@ -6,9 +6,9 @@ from typing import Any
 from attrs import evolve
 
 from purtree.model.domains import Intervals, size_of
-from purtree.model.schemas import Schema
+from purtree.model.schema import Schema
 from purtree.rules.blocks import Condition, Rule, Wholes, box_of, conditions_of
-from purtree.rules.headers import Header
+from purtree.rules.header import Header
 from purtree.rules.limits import Budget
 from purtree.support.recursion import Call, run
 

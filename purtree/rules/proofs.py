@@ -3,17 +3,17 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from purtree.comparing.check_monotonic import in_doubt, say_violation, violations
 from purtree.model.domains import everything
 from purtree.model.examples import example_value
-from purtree.model.phrases import say_cell, say_name, say_region
 from purtree.model.regions import Region
-from purtree.model.schemas import Schema
-from purtree.model.trees import Tree
+from purtree.model.schema import Schema
+from purtree.model.tree import Tree
+from purtree.model.wording import say_cell, say_name, say_region
 from purtree.rules.blocks import Rule
 from purtree.rules.faults import Fault
 from purtree.rules.limits import Budget
 from purtree.rules.syntax import Constraint
-from purtree.transforms.monotonicity import in_doubt, say_violation, violations
 
 _STEPS_PER_LEAF, _PAIRS_PER_STEP = 100, 50
 

@@ -1,6 +1,6 @@
 """purtree inside scikit-learn, and scikit-learn's trees inside purtree."""
 
-from purtree.sklearn.converting import from_sklearn
+from purtree.sklearn.convert import from_sklearn
 from purtree.sklearn.estimators import TreeClassifier, TreeRegressor
 
 __all__ = ["TreeClassifier", "TreeRegressor", "from_sklearn"]

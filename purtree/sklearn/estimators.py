@@ -13,8 +13,8 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Bunch
 
 import purtree as pt
-from purtree.data.tables import Table
-from purtree.scoring.answers import leaf_outcomes
+from purtree.data.table import Table
+from purtree.prediction.blending import leaf_outcomes
 from purtree.sklearn.inputs import read_inputs, read_training
 from purtree.support.arrays import Array, Floats
 from purtree.support.errors import PurtreeError, check_number

@@ -9,10 +9,10 @@ from sklearn.base import is_classifier
 from sklearn.utils import check_array, compute_sample_weight
 from sklearn.utils.validation import validate_data
 
-from purtree.data.building import dataset
-from purtree.data.datasets import Dataset
-from purtree.data.sources import name_targets, table_of
-from purtree.data.tables import Table
+from purtree.data.build import dataset
+from purtree.data.dataset import Dataset
+from purtree.data.sources.frames import name_targets, table_of
+from purtree.data.table import Table
 from purtree.support.arrays import Array
 from purtree.support.errors import DataError
 

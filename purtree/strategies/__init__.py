@@ -11,8 +11,8 @@ An option that takes True, False or None means always, never or sometimes.
 >>> test_every_row_gets_a_class()
 """
 
-from purtree.strategies.columns import schemas
-from purtree.strategies.nodes import trees
-from purtree.strategies.tables import datasets, rows
+from purtree.strategies.data_strategies import datasets, rows
+from purtree.strategies.schema_strategy import schemas
+from purtree.strategies.tree_strategy import trees
 
 __all__ = ["datasets", "rows", "schemas", "trees"]

@@ -14,9 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import purtree as pt
-from purtree.data import delimited
 from purtree.data.encoding import encode
-from purtree.data.files import read_batches
+from purtree.data.sources import csv as delimited
+from purtree.data.sources.files import read_batches
 
 CLEAN = """\
 size,price,城市,day,sold

@@ -13,7 +13,7 @@ from hypothesis import given
 import purtree as pt
 from tests.export import samples
 from tests.export.samples import cut_at, stump
-from tests.scoring import oracle
+from tests.prediction import oracle
 from tests.tables import shared, table
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*unseen")

@@ -9,7 +9,7 @@ import purtree as pt
 from purtree.export.sql_dialects import DIALECTS
 from tests.export import engines, samples
 from tests.export.samples import cut_at, stump
-from tests.scoring import oracle
+from tests.prediction import oracle
 from tests.tables import shared, table
 
 pytestmark = pytest.mark.filterwarnings("ignore::purtree.PurtreeWarning")

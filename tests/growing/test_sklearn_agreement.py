@@ -5,7 +5,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import purtree as pt
-from purtree.growing.losses import total_loss
+from purtree.model.criteria import total_loss
 
 LIMITS = [
     {"max_depth": 4, "min_samples_leaf": 25},

@@ -9,7 +9,7 @@ import sys
 import time
 
 import purtree as pt
-from purtree.rules.parsing import grammar
+from purtree.rules.parse import grammar
 from tests.rules.oracle import SAMPLES, row_counts
 
 _TOKEN = re.compile(r'"[^"\n]*"|[\w.:+-]*\w|[<>]=|\s+|.')

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 import purtree as pt
 from purtree import strategies
 from purtree.model.nodes import walk
-from tests.tables import DATA, shared
 
 SAMPLES = Path(__file__).parent / "format1"
 
@@ -32,10 +31,12 @@ HEADER = "purtree 1\ntarget y in {a, b, c}\ninput x number\ninput z number\ninpu
 
 
 def specified_files():
-    """The nested, flat and hand-written files of the language's specification."""
-    shared("README.md")
-    text = (DATA.parent / "rule-language.md").read_text(encoding="utf-8")
-    return re.findall(r"```\n(.*?)```", text, re.DOTALL)
+    """The nested, flat and hand-written files of the language's page in the manual."""
+    page = (Path(__file__).parents[2] / "docs" / "rule-language.md").read_text(encoding="utf-8")
+    nested, flat = re.findall(r"```text\n(purtree .*?|R1: .*?)```", page, re.DOTALL)
+    policy = re.search(r'policy = """(.*?)"""', page, re.DOTALL)[1].replace("\n... ", "\n")
+    header = nested.partition("\n\n")[0]
+    return nested, f"{header}\n\n{flat}", policy.replace("\n...", "\n")
 
 
 def refusal(text):

@@ -1,0 +1,1 @@
+"""The report: how each rule fares on new rows."""

@@ -1,0 +1,180 @@
+"""`purtree check`, `diff`, `refit`, `export` and `report`."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+import purtree as pt
+from purtree.cli import options
+from purtree.cli.base import Command, Comparison, check_output, emit
+from purtree.data.encoding import find_class
+from purtree.data.numerals import read_literal
+from purtree.export.sql_dialects import DIALECTS
+
+_FORMATS: dict[str, Callable[..., str]] = {
+    "sql": pt.to_sql,
+    "python": pt.to_python,
+    "flat": partial(pt.to_rules, layout="flat"),
+    "nested": pt.to_rules,
+    "csv": pt.to_csv,
+    "markdown": pt.to_markdown,
+    "svg": pt.to_svg,
+    "dot": pt.to_dot,
+    "text": pt.to_text,
+}
+_SUFFIXES = {".py": "python", ".md": "markdown", ".gv": "dot", ".txt": "text"}
+_PICTURES = ("svg", "dot", "text")
+
+
+@click.command(cls=Command)
+@options.rules
+@options.monotonic
+def check(rules: str, monotonic: dict[str, int] | None) -> None:
+    """Prove that exactly one rule fits any row.
+
+    Otherwise show the lines at fault and an example row, and exit with 1.
+    """
+    tree = pt.load(rules)
+    size = "1 leaf" if tree.n_leaves == 1 else f"{tree.n_leaves:,} leaves"
+    emit(f"{rules}: no gap, overlap or unreachable rule. The rules make a tree of {size}.")
+    if monotonic or tree.monotonic:
+        emit(verdict := pt.check_monotonic(tree, monotonic))
+        click.get_current_context().exit(0 if verdict else 1)
+
+
+@click.command(cls=Comparison)
+@click.argument("old", type=options.FILE)
+@click.argument("new", type=options.FILE)
+@click.option("--data", type=options.FILE, metavar="DATA", help="Count the rows that each affects.")
+@options.reading
+def diff(old: str, new: str, data: str | None, **reading: Any) -> None:
+    """List the regions where two rule files give different outcomes.
+
+    Exit with 0 if there are none, 1 if there are some, and 2 on trouble.
+    """
+    trees = pt.load(old), pt.load(new)
+    changes = pt.diff(*trees, None if data is None else pt.read_table(data, **reading))
+    if changes:
+        emit(changes)
+    else:
+        click.echo(changes, err=True)
+    click.get_current_context().exit(1 if changes else 0)
+
+
+@click.command(cls=Command)
+@options.rules
+@options.data
+@options.output
+@options.layout
+@options.class_weight
+@click.option(
+    "--cutoff",
+    metavar="CLASS=SHARE",
+    help="Then give this one of two classes wherever it has at least this probability.",
+)
+@options.reading
+def refit(
+    rules: str,
+    data: str,
+    output: str | None,
+    layout: Any,
+    class_weight: Sequence[str],
+    cutoff: str | None,
+    **reading: Any,
+) -> None:
+    """Count each rule's evidence afresh on DATA, as after an edit.
+
+    The new file has neither the comments nor the `expect` lines of the old one.
+    """
+    check_output(output, rules, data)
+    tree = pt.load(rules)
+    weights = options.class_weight_in(tree.schema, class_weight)
+    tree = pt.refit(tree, pt.read_table(data, **reading), class_weight=weights)
+    if cutoff is not None:
+        label, share = options.pair(cutoff, "CLASS=SHARE", last=True)
+        chosen = {find_class(tree.schema.targets, label): read_literal(share)}
+        tree = pt.redecide(tree, cutoff=chosen)
+    emit(pt.to_rules(tree, layout=layout), output)
+
+
+@click.command(cls=Command)
+@options.rules
+@options.output
+@click.option(
+    "--to",
+    "--format",
+    "form",
+    type=click.Choice(list(_FORMATS)),
+    help="By default, what the output's name suggests, or else text.",
+)
+@click.option("--pin-missing", is_flag=True, help="First send blended gaps down one branch.")
+@click.option("--dialect", type=click.Choice(list(DIALECTS)), help="For SQL: the database.")
+@click.option(
+    "--value",
+    type=click.Choice(["outcome", "probability", "rule"]),
+    help="For SQL: what the expression gives.  [default: outcome]",
+)
+@click.option(
+    "--label",
+    metavar="CLASS",
+    help="For SQL: the class whose probability is given.",
+)
+@click.option("--target", metavar="COLUMN", help="For SQL: one of several targets.")
+@click.option("--max-depth", type=click.IntRange(0), metavar="N", help="Fold a picture below N.")
+def export(
+    rules: str,
+    output: str | None,
+    form: str | None,
+    pin_missing: bool,
+    max_depth: int | None,
+    **sql: Any,
+) -> None:
+    """Write the rules as SQL, Python, a table or a picture."""
+    form = form or ("sql" if sql["dialect"] else _suggested(output))
+    if form != "sql" and any(sql.values()):
+        raise click.UsageError("--dialect, --value, --label and --target are only for SQL.")
+    if form not in _PICTURES and max_depth is not None:
+        raise click.UsageError(f"--max-depth is only for {', '.join(_PICTURES)}.")
+    check_output(output, rules)
+    tree = pt.pin_missing(pt.load(rules)) if pin_missing else pt.load(rules)
+    settings = {"max_depth": max_depth} if form in _PICTURES else {}
+    emit(_FORMATS[form](tree, **(_for_sql(tree, **sql) if form == "sql" else settings)), output)
+
+
+def _suggested(output: str | None) -> str:
+    if output is None or output == "-":
+        return "text"
+    suffix = Path(output).suffix.lower()
+    form = _SUFFIXES.get(suffix, suffix[1:])
+    if form not in _FORMATS:
+        raise click.UsageError(f"Say with --to what {output} is to be: {', '.join(_FORMATS)}.")
+    return form
+
+
+def _for_sql(
+    tree: pt.Tree, dialect: str | None, value: str | None, label: str | None, target: str | None
+) -> dict[str, Any]:
+    if dialect is None:
+        raise click.UsageError(f"Say with --dialect which SQL: {', '.join(DIALECTS)}.")
+    targets = [each for each in tree.schema.targets if target in (None, each.name)]
+    return {
+        "dialect": dialect,
+        "value": value or ("outcome" if label is None else "probability"),
+        "label": None if label is None else find_class(targets, label),
+        "target": target,
+    }
+
+
+@click.command(cls=Command)
+@options.rules
+@options.data
+@options.output
+@click.option("--title", metavar="TEXT", help="The page's heading.")
+@options.reading
+def report(rules: str, data: str, output: str | None, **settings: Any) -> None:
+    """Write one HTML page for a reviewer, on how each rule fares on DATA."""
+    check_output(output, rules, data)
+    emit(pt.report(rules, data, **settings), output)

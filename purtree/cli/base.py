@@ -1,0 +1,145 @@
+"""How every command behaves: its notices, its refusals, its output and its ways of stopping."""
+
+import os
+import re
+import shlex
+import signal
+import stat
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+
+from purtree.support import progress
+from purtree.support.atomic import replacing
+from purtree.support.errors import PurtreeError, PurtreeWarning
+
+INTERRUPTED, PIPE_CLOSED, TERMINATED = 130, 141, 143
+
+_KEYWORD = re.compile(
+    r'\b(\w+)=(?:\["(.*?)"\]|"(.*?)")|\b(\w+)(?:\(tree\)|=True|=(?=\.))|^(\w+)(?= must )'
+)
+
+
+class Command(click.Command):
+    """A command that ends in its result or in one message, never in a traceback."""
+
+    refused = 1
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with (
+                progress.shown(),
+                warnings.catch_warnings(action="always", category=PurtreeWarning),
+            ):
+                warnings.showwarning = self._show_warning
+                return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            _abandon_output()
+            ctx.exit(PIPE_CLOSED)
+        except PurtreeError as error:
+            message = self._reword(str(error))
+        except MemoryError:
+            message = "There is not enough memory for this."
+        except OSError as error:
+            _abandon_output()
+            message = f"Cannot write the result: {error.strerror or error}."
+        click.echo(f"Error: {message}", err=True)
+        raise click.exceptions.Exit(self.refused)
+
+    def _show_warning(self, message: object, *where: Any, **more: Any) -> None:
+        progress.announce(f"Warning: {self._reword(str(message))}")
+
+    def _reword(self, message: str) -> str:
+        """Name this command's options where a message names Python's keywords."""
+        flags = {each.name: each.opts[-1] for each in self.params if isinstance(each, click.Option)}
+
+        def flag(found: re.Match[str]) -> str:
+            name, value = found[1] or found[4] or found[5], found[2] or found[3]
+            if name not in flags:
+                return found[0]
+            return flags[name] if value is None else f"{flags[name]} {shlex.quote(value)}"
+
+        return _KEYWORD.sub(flag, message)
+
+
+class Comparison(Command):
+    """A command that exits as diff does, with 1 for a difference and 2 for trouble."""
+
+    refused = 2
+
+
+def _abandon_output() -> None:
+    """Keep Python from trying again, and complaining, as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def check_output(output: str | None, *inputs: str | None) -> None:
+    """Refuse, before any work is done, an output that is an input or has no folder."""
+    path = None if output == "-" else output
+    if path is not None and not Path(path).absolute().parent.is_dir():
+        raise PurtreeError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
+    written = _identity(path, sys.stdout)
+    for source in filter(None, inputs):
+        if written and written == _identity(None if source == "-" else source, sys.stdin):
+            raise PurtreeError(f"The output would overwrite the input {source}. Choose another.")
+
+
+def _identity(path: str | None, stream: Any) -> tuple[int, int] | None:
+    try:
+        found = os.fstat(stream.fileno()) if path is None else Path(path).stat()
+    except (OSError, ValueError, AttributeError):
+        return None
+    return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
+
+
+@contextmanager
+def writing(output: str | None) -> Iterator[Callable[[str], None]]:
+    """Give a function that writes UTF-8, to standard output or to a file that appears whole."""
+
+    def writer(stream: BinaryIO) -> Callable[[str], None]:
+        def write(text: str) -> None:
+            stream.write(text.encode(errors="backslashreplace"))
+            stream.flush()
+
+        return write
+
+    if output is None or output == "-":
+        yield writer(sys.stdout.buffer)
+    else:
+        # Being told to stop then unwinds the stack, which removes the draft.
+        with _handling(signal.SIGTERM, lambda *_: sys.exit(TERMINATED)), replacing(output) as file:
+            yield writer(file)
+
+
+def emit(result: object, output: str | None = None) -> None:
+    """Write a whole result, ending in a line break."""
+    with writing(output) as write:
+        write(str(result).removesuffix("\n") + "\n")
+
+
+def abruptly_interruptible() -> AbstractContextManager[None]:
+    """Let Ctrl-C end the process even inside compiled code. The block must write no file."""
+    return _handling(signal.SIGINT, signal.SIG_DFL)
+
+
+@contextmanager
+def _handling(number: signal.Signals, handler: Any) -> Iterator[None]:
+    """Handle a signal in this way for a while, unless the caller has made other arrangements."""
+    before = signal.getsignal(number)
+    usual = before in (signal.SIG_DFL, signal.default_int_handler)
+    if not usual or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(number, handler)
+    try:
+        yield
+    finally:
+        signal.signal(number, before)

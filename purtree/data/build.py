@@ -1,0 +1,198 @@
+"""`dataset`: a table becomes a schema and its codes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, get_args
+
+import numpy as np
+from attrs import evolve, frozen
+
+from purtree.data.cells import Labels, plain
+from purtree.data.conversion import read_numbers
+from purtree.data.dataset import Dataset, assemble
+from purtree.data.encoding import keep_labelled, loosen, stack
+from purtree.data.inference import FEW, categorize, has_few_whole, infer, is_identifier
+from purtree.data.roles import given_targets, named_targets, names_in, read_weights
+from purtree.data.sources.frames import is_column, open_table
+from purtree.data.table import Series, Table
+from purtree.model.schema import Column, Schema, Task, Value
+from purtree.support.arrays import Array, Floats
+from purtree.support.errors import DataError, PurtreeError, check_choice, warn
+
+Names = str | Iterable[str] | None
+
+_TASKS = (None, *get_args(Task))
+
+
+@frozen
+class _Declared:
+    """What the caller said about the columns."""
+
+    categorical: set[str]
+    ordered: set[str]
+    levels: dict[str, list[Value]]
+    keep_identifiers: bool
+
+    def categorize(self, series: Series) -> tuple[Column, Floats]:
+        name = series.name
+        return categorize(series, self.levels.get(name), ordered=name in self.ordered)
+
+
+def dataset(
+    source: Any,
+    *,
+    target: Names = None,
+    y: Any = None,
+    task: Task | None = None,
+    ignore: Names = None,
+    categorical: Names = None,
+    ordered: Names = None,
+    levels: Mapping[str, Iterable[Value]] | None = None,
+    weight: Any = None,
+    keep_identifiers: bool = False,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    date_format: str | None = None,
+    sheet: str | None = None,
+) -> Dataset:
+    """Rows to learn from. Text, gaps and dates are taken as they are.
+
+    Args:
+        source: a CSV, Parquet or .xlsx file; a pandas, Polars or Arrow table; a mapping of
+            columns; a list of rows; or a 2-D array, whose columns are called x0, x1, ….
+        target: the column, or columns, to predict.
+        y: the values to predict, in place of `target`. A column of their name is no input.
+        task: "classification" or "regression". By default a target is a class if it is text,
+            boolean, or whole numbers with at most 10 distinct values.
+        ignore: columns to leave out.
+        categorical: columns that are categories, whatever they look like.
+        ordered: columns of categories that are only ever cut in their order.
+        levels: a column's categories or classes, in the order to list them. Any other value
+            in that column is refused.
+        weight: the rows' weights, or the name of their column. A row of weight 0 is left out.
+        keep_identifiers: keep text that differs in nearly every row, and numbers of rows.
+        encoding, decimal, date_format, sheet: as for `read_table`.
+
+    >>> data = dataset({"age": [31, None, 52], "plan": ["a", "b", "a"]}, y=[True, False, True])
+    >>> [(column.name, column.kind) for column in data.schema.inputs], data.schema.task
+    ([('age', 'number'), ('plan', 'category')], 'classification')
+    """
+    check_choice("task", task, _TASKS)
+    if (target is None) == (y is None):
+        raise DataError("Say what to predict, with either target= (a column) or y= (its values).")
+    table = open_table(
+        source, encoding=encoding, decimal=decimal, date_format=date_format, sheet=sheet
+    )
+    if not len(table):
+        raise DataError("There are no rows.")
+    listed, in_order = _listed(levels), set(names_in(ordered))
+    declared = _Declared(
+        {*names_in(categorical), *in_order, *listed}, in_order, listed, keep_identifiers
+    )
+    targets = named_targets(target, table) if y is None else given_targets(y, table)
+    apart = {*names_in(ignore), *([weight] if isinstance(weight, str) else [])}
+    predicted = {series.name for series in targets}
+    table.require(sorted(apart | (declared.categorical - predicted)))
+    for name in sorted(predicted - apart):
+        if y is not None and name in table:
+            warn(f"Column {name!r} was left out: y has its name. To keep it, rename y.")
+    weights = read_weights(
+        source.weights if weight is None and isinstance(source, Dataset) else weight, table
+    )
+    rows = None if weights.all() else np.flatnonzero(weights)
+    outputs, outcomes = _targets([series.take(rows) for series in targets], task, declared)
+    rows, outcomes = keep_labelled(outputs, outcomes, rows)
+    names = [name for name in table.names if name not in apart and name not in predicted]
+    found = [each for name in names if (each := _input(table, name, rows, declared))]
+    if not found:
+        raise DataError("There are no inputs: every column is a target or was left out.")
+    inputs, codes = zip(*found, strict=True)
+    weights = weights if rows is None else weights[rows]
+    return assemble(Schema(inputs, outputs), stack(codes, len(weights)), outcomes, weights)
+
+
+def _listed(levels: Any) -> dict[str, list[Value]]:
+    if levels is not None and not isinstance(levels, Mapping):
+        raise PurtreeError("levels must map each column's name to a list of its categories.")
+    listed: dict[str, list[Any]] = {}
+    for name, values in (levels or {}).items():
+        listed[str(name)] = [plain(value) for value in values] if is_column(values) else [None]
+        if not all(isinstance(value, Value) for value in listed[str(name)]):
+            raise PurtreeError(f"levels[{name!r}] must be a list of texts, numbers or booleans.")
+    return listed
+
+
+def _targets(
+    targets: Sequence[Series], task: Task | None, declared: _Declared
+) -> tuple[list[Column], Floats]:
+    if not targets:
+        raise DataError("There must be at least one target.")
+    if task is None:
+        numeric = [s.name not in declared.categorical and _is_quantity(s) for s in targets]
+        task = "regression" if any(numeric) else "classification"
+        if any(numeric) and not all(numeric) and any(infer(s)[0].categorical for s in targets):
+            raise DataError("Several targets must be all classes or all numbers.")
+    if task == "regression":
+        for name in declared.categorical.intersection(series.name for series in targets):
+            raise DataError(
+                f"The target {name!r} is declared as classes, but the task is regression."
+            )
+        found = [(Column(series.name), read_numbers(series)) for series in targets]
+    else:
+        found = [declared.categorize(series) for series in targets]
+        for series, (column, _) in zip(targets, found, strict=True):
+            _check_spellings(series, column, declared)
+    columns = [evolve(c, kind="category") if c.kind == "ordered" else c for c, _ in found]
+    return columns, stack([codes for _, codes in found], len(targets[0].cells))
+
+
+def _is_quantity(series: Series) -> bool:
+    """Whether a target is a number to estimate, and not a class."""
+    if isinstance(series.cells, Labels) and not series.style.untyped:
+        values = [value for value in series.cells.held() if value is not None]
+        if len(values) <= FEW and all(isinstance(value, str) for value in values):
+            return False
+    column, codes = infer(series)
+    if column.kind in ("date", "timestamp"):
+        raise DataError(
+            f"The target {series.name!r} holds dates. Turn them into numbers, such as days from "
+            'a start, or use task="classification".'
+        )
+    return not column.categorical and not has_few_whole(codes)
+
+
+def _input(
+    table: Table, name: str, rows: Array | None, declared: _Declared
+) -> tuple[Column, Array] | None:
+    if not name and table.style.untyped:
+        places = (place for place, each in enumerate(table.names) if not each)
+        if any(any(table.fetch(place).labels().held()) for place in places):
+            warn("A column with no name was left out. Name it in the header to use it.")
+        return None
+    series = table[name].take(rows)
+    if name in declared.categorical:
+        return declared.categorize(series)
+    column, codes = infer(series)
+    if not declared.keep_identifiers and is_identifier(column, codes):
+        keep = f'categorical=["{name}"]' if column.categorical else "keep_identifiers=True"
+        warn(
+            f"Column {name!r} was left out: nearly every row has its own value, as in an "
+            f"identifier. To keep it, use {keep}."
+        )
+        return None
+    _check_spellings(series, column, declared)
+    return column, codes
+
+
+def _check_spellings(series: Series, column: Column, declared: _Declared) -> None:
+    """Point out a file's categories that look like one, typed in two ways."""
+    if not series.style.untyped or column.name in declared.categorical:
+        return
+    first: dict[str, Value] = {}
+    for level in column.levels:
+        loose = loosen(level)
+        if len(loose) > 1 and first.setdefault(loose, level) != level:
+            warn(
+                f"Column {column.name!r} has both {first[loose]!r} and {level!r}, which differ "
+                "only in case, spacing or a dot. They are kept apart."
+            )
+            return

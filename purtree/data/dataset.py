@@ -1,0 +1,113 @@
+"""A table of rows, encoded for growing and measuring."""
+
+from typing import Any
+
+import numpy as np
+from attrs import cmp_using, field, frozen
+from numpy.typing import ArrayLike
+
+from purtree.model.schema import Column, Schema
+from purtree.support.arrays import Floats
+from purtree.support.errors import DataError
+
+
+def _sealed(array: ArrayLike) -> Floats:
+    """A read-only copy, or the array itself if it is already read-only and laid out for kernels."""
+    shared = isinstance(array, np.ndarray) and not array.flags.writeable
+    try:
+        floats = np.array(array, dtype=np.float64, order="C", copy=None if shared else True)
+    except (TypeError, ValueError) as error:
+        raise DataError(f"A Dataset holds arrays of codes; see dataset(). ({error})") from None
+    floats.flags.writeable = False
+    return floats
+
+
+_same = cmp_using(eq=lambda a, b: np.array_equal(a, b, equal_nan=True))
+
+
+@frozen(repr=False)
+class Dataset:
+    """A schema with read-only columns of codes, as `dataset` makes it.
+
+    `x[i]` is input i and `y[t]` is target t, so rows run along the last axis. No target is
+    missing, and every weight is above zero. Kernels rely on all this, so anything else is refused.
+    """
+
+    schema: Schema
+    x: Floats = field(converter=_sealed, eq=_same, hash=False)
+    y: Floats = field(converter=_sealed, eq=_same, hash=False)
+    weights: Floats = field(converter=_sealed, eq=_same, hash=False)
+
+    def __attrs_post_init__(self) -> None:
+        inputs, targets, size = self.schema.inputs, self.schema.targets, self.weights.size
+        shapes = self.x.shape, self.y.shape, self.weights.shape
+        if shapes != (wanted := ((len(inputs), size), (len(targets), size), (size,))):
+            raise DataError(f"x, y and weights must have the shapes {wanted}, not {shapes}.")
+        check_weights(self.weights)
+        if not np.isfinite(self.y).all():
+            raise DataError("No target of a Dataset may be missing or infinite.")
+        for column, codes in zip(inputs + targets, (*self.x, *self.y), strict=True):
+            if column.categorical:
+                _check_codes(column, codes)
+
+    def take(self, rows: ArrayLike) -> "Dataset":
+        """Some of the rows, by position or by a mask, under the same schema."""
+        chosen = np.asarray(rows)
+        try:
+            at = np.arange(len(self))[chosen if chosen.size else []].ravel()
+        except IndexError as error:
+            raise DataError(f"These are not positions among {len(self)} rows: {error}.") from None
+        return assemble(self.schema, self.x.take(at, 1), self.y.take(at, 1), self.weights[at])
+
+    def reweighted(self, weights: ArrayLike) -> "Dataset":
+        """The same rows with other weights, and without those whose weight is then 0.
+
+        >>> len(pt.dataset({"x": [1, 2, 3]}, y=["a", "b", "b"]).reweighted([2, 0, 1]))
+        2
+        """
+        given = _sealed(weights)
+        if given.shape != self.weights.shape:
+            raise DataError(f"There are {given.size} weights for {len(self)} rows.")
+        rows = assemble(self.schema, self.x, self.y, given)
+        rows = rows if given.all() else rows.take(given != 0)
+        check_weights(rows.weights)
+        return rows
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return assemble, (self.schema, self.x, self.y, self.weights)
+
+    def __repr__(self) -> str:
+        targets = ", ".join(target.name for target in self.schema.targets)
+        return f"<Dataset for {targets}: {len(self)} rows, {len(self.schema.inputs)} inputs>"
+
+
+def assemble(schema: Schema, x: Floats, y: Floats, weights: Floats) -> Dataset:
+    """A `Dataset` of arrays that are known to be sound, neither checked nor copied."""
+    data = object.__new__(Dataset)
+    object.__setattr__(data, "schema", schema)
+    for name, array in ("x", x), ("y", y), ("weights", weights):
+        view = np.ascontiguousarray(array).view()
+        view.setflags(write=False)
+        object.__setattr__(data, name, view)
+    return data
+
+
+def check_weights(weights: Floats) -> None:
+    """Refuse weights that are not all above zero, or whose sum is not finite."""
+    if not (weights > 0).all():
+        raise DataError("Every weight of a Dataset must be above zero.")
+    with np.errstate(over="ignore"):
+        if np.isinf(weights.sum()):
+            raise DataError("The weights add up to more than a float holds. Scale them down.")
+
+
+def _check_codes(column: Column, codes: Floats) -> None:
+    last = len(column.levels) - 1
+    if (wrong := (codes < 0) | (codes > last) | (np.floor(codes) < codes)).any():
+        raise DataError(
+            f"Column {column.name!r} has the code {codes[wrong][0]:g}, but the codes of its levels "
+            f"are the whole numbers from 0 to {last}."
+        )

@@ -1,0 +1,187 @@
+"""What a picture of a tree says: a card for each node that is shown, whatever then draws it."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from attrs import evolve, frozen
+
+from purtree.drawing.bars import Gauge, scales
+from purtree.drawing.labels import label, plain
+from purtree.drawing.palette import BORDER, MUTED, PAPER, SHADE, class_colour
+from purtree.model.domains import Categories, Domain
+from purtree.model.nodes import Leaf, Node, Split, descend, walk
+from purtree.model.regions import Region, branches, narrow
+from purtree.model.schema import Column
+from purtree.model.summaries import per_target
+from purtree.model.tree import Tree, check_tree
+from purtree.model.wording import say_condition, say_outcome
+from purtree.prediction.one_row import encode_row
+from purtree.support.display import counted
+from purtree.support.errors import check_number
+
+_DEEPEST = 12
+_LEGEND = 24
+
+
+class Branch(NamedTuple):
+    """The way into a node: in the rule language, and as a label with its word on missing values."""
+
+    condition: str
+    lines: list[str]
+    missing: str
+
+
+class Face(NamedTuple):
+    """What a node says. `title` is the column that it tests, its outcome, or what it hides."""
+
+    title: str
+    gauges: list[Gauge]
+    detail: str
+    fill: str
+    stroke: str
+
+
+@frozen
+class Card:
+    """A node in its place. `rule` is a leaf's name, and `hidden` counts the rules folded into it.
+
+    `share` is its part of the training weight. It is `lit` if the highlighted row comes here.
+    """
+
+    face: Face
+    parent: int | None
+    branch: Branch | None
+    rule: str
+    hidden: int
+    share: float
+    lit: bool
+
+
+@frozen
+class Sketch:
+    """Cards in the order of the rules, under a heading, with a legend of names and colours."""
+
+    heading: str
+    legend: list[tuple[str, str]]
+    cards: list[Card]
+    notes: list[str]
+
+
+class _Place(NamedTuple):
+    node: Node
+    parent: int | None
+    branch: Branch | None
+    depth: int
+    region: Region
+    lit: bool
+
+
+def sketch(
+    tree: Tree, *, max_depth: int | None, row: Mapping[str, Any] | None, room: int = 32
+) -> Sketch:
+    """Describe a tree down to `max_depth`, or else to the depth that has at most `room` ends.
+
+    The path of `row` is lit, and is never folded.
+    """
+    check_tree(tree)
+    if max_depth is None:
+        max_depth = _fitting_depth(tree, room)
+    check_number("max_depth", max_depth, 0, whole=True)
+    cards = list(_cards(tree, max_depth, row))
+    notes = []
+    if hidden := sum(card.hidden for card in cards):
+        notes.append(
+            f"Folded below depth {max_depth:,}: {hidden:,} of {tree.n_leaves:,} rules are hidden."
+            f" A max depth of {tree.depth} shows all."
+        )
+    if tree.blends:
+        notes.append("A row without a value is shared among the branches.")
+    if tree.schema.task == "regression" and tree.root.summary:
+        words = "median ± mean" if tree.loss == "absolute_error" else "mean ± standard"
+        notes.append(f"Bars show the {words} deviation.")
+    heading = ", ".join(plain(target.name) for target in tree.schema.targets)
+    return Sketch(heading, _legend(tree), cards, notes)
+
+
+def _fitting_depth(tree: Tree, room: int) -> int:
+    added: Counter[int] = Counter()
+    for node, depth in descend(tree.root, 0, lambda split, at: [at + 1] * len(split.children)):
+        added[depth] += len(node.children[1:])
+    ends = accumulate(added[depth] for depth in range(_DEEPEST))
+    return max(1, sum(1 + more <= room for more in ends))
+
+
+def _legend(tree: Tree) -> list[tuple[str, str]]:
+    targets = tree.schema.targets
+    named = [
+        (f"{plain(target.name)}: " * (len(targets) > 1) + plain(level), class_colour(place))
+        for target in targets
+        for place, level in enumerate(target.levels)
+    ]
+    if len(named) > _LEGEND:
+        named[_LEGEND - 1 :] = [(f"and {len(named) - _LEGEND + 1:,} more", PAPER)]
+    return named
+
+
+def _cards(tree: Tree, max_depth: int, row: Mapping[str, Any] | None) -> Iterator[Card]:
+    scaled, names = scales(tree), tree.rule_names
+    total = tree.root.summary.weight if tree.root.summary else 0
+    stack = [_Place(tree.root, None, None, 0, {}, row is not None)]
+    index = passed = 0
+    while stack:
+        node, parent, branch, depth, _, lit = place = stack.pop()
+        face, rule, hidden = _face(node, scaled), "", 0
+        if isinstance(node, Leaf):
+            rule = plain(names[passed])
+        elif depth >= max_depth and not lit:
+            hidden = sum(not each.children for each in walk(node))
+            face = face._replace(title=f"+{counted(hidden, 'rule')}")
+        else:
+            stack += reversed(list(_below(tree, node, place, index, row)))
+        share = min(1, node.summary.weight / total) if node.summary and total else 0
+        yield Card(face, parent, branch, rule, hidden, share, lit)
+        index += 1
+        passed += hidden + bool(rule)
+
+
+def _below(
+    tree: Tree, split: Split, at: _Place, index: int, row: Mapping[str, Any] | None
+) -> Iterator[_Place]:
+    column, blends = tree.schema[split.test.column], split.missing is None
+    code = encode_row([column], row)[0] if row is not None and at.lit else None
+    for child, domain in zip(split.children, branches(split, tree.schema), strict=True):
+        lit = code is not None and (code in domain or (blends and math.isnan(code)))
+        branch = _branch(column, domain, narrow(at.region, column.name, domain)[column.name])
+        region = narrow(at.region, column.name, evolve(domain, missing=domain.missing or blends))
+        yield _Place(child, index, branch, at.depth + 1, region, lit)
+
+
+def _branch(column: Column, domain: Domain, reached: Domain) -> Branch:
+    """Say a branch, without the categories and the missing value that a test above has taken."""
+    if reached:
+        narrowed = isinstance(domain, Categories)
+        domain = reached if narrowed else evolve(domain, missing=reached.missing)
+    lines = label(column, domain) if domain else ["never"]
+    missing = ("or missing" if lines else "missing") if domain.missing else ""
+    return Branch(say_condition(column, domain), lines, missing)
+
+
+def _face(node: Node, scaled: Sequence[Any]) -> Face:
+    given = per_target(node.outcome) if isinstance(node, Leaf) else [None] * len(scaled)
+    gauges, details = [], []
+    for scale, outcome, part in zip(
+        scaled, given, node.summary.parts if node.summary else (), strict=False
+    ):
+        named = f"{plain(scale.target.name)}: " * (len(scaled) > 1)
+        restate = named and not scale.target.categorical  # So that each line stands alone.
+        spans, caption = scale.gauge(part, None if restate else outcome)
+        gauges.append(Gauge(spans, named + caption))
+        details.append(named + scale.detail(part))
+    if isinstance(node, Split):
+        return Face(plain(node.test.column), gauges, "\n".join(details), PAPER, BORDER)
+    title = ", ".join(scale.say(outcome) for scale, outcome in zip(scaled, given, strict=True))
+    colours = scaled[0].colours(given[0]) if len(scaled) == 1 else (SHADE, MUTED)
+    return Face(title, gauges, "\n".join([say_outcome(node.outcome), *details]), *colours)

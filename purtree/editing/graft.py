@@ -1,0 +1,139 @@
+"""Edits by hand: make a leaf of a subtree, or put something else in a node's place."""
+
+import math
+from typing import Any
+
+from attrs import evolve
+
+from purtree.comparing.alignment import translator
+from purtree.comparing.node_table import as_leaf, tested
+from purtree.editing.addresses import Address, Path, given_name, node_at, paths_to, replace_at
+from purtree.editing.branches import assemble, drop_unreachable
+from purtree.editing.checks import checked_outcome, checked_test, class_code
+from purtree.model.nodes import Leaf, Node, Split, check_split, fold, walk
+from purtree.model.regions import branches
+from purtree.model.schema import Column, Schema
+from purtree.model.summaries import Counts, Outcome, Summary, join
+from purtree.model.tree import Tree
+from purtree.support.errors import PurtreeError
+
+
+def collapse(tree: Tree, at: Address) -> Tree:
+    """Make a leaf of the node at a path, or of a named block. It gives what its evidence says.
+
+    The name of a rule stands for the split above it, so that the rule merges with its siblings.
+
+    >>> tree = pt.grow(pt.dataset({"x": range(6)}, y=list("aaabba")))
+    >>> collapse(tree, (1,)) == collapse(tree, "R2") == pt.truncate(tree, max_depth=1)
+    True
+    """
+    paths = paths_to(tree, at)
+    if isinstance(at, str):
+        paths = [path if node_at(tree, path).children else path[:-1] for path in paths]
+    deepest_first = sorted(set(paths), key=len, reverse=True)
+    return replace_at(tree, deepest_first, lambda node, _: as_leaf(node, tree.schema))
+
+
+def graft(tree: Tree, at: Address, subtree: Tree | Node | Outcome) -> Tree:
+    """Put another tree, or a node, in the place of the node at a path or with a name.
+
+    Inputs that the other tree tests are added to the schema, and its branches that the tests
+    above rule out are dropped. A plain outcome makes a leaf that keeps the node's evidence.
+
+    >>> tree = pt.grow(pt.dataset({"x": [1, 2]}, y=["a", "b"]))
+    >>> graft(tree, "R2", pt.grow(pt.dataset({"z": [1, 2]}, y=["a", "b"]))).n_leaves
+    3
+    >>> [leaf.outcome for leaf in graft(tree, "R2", "a").leaves]
+    ['a', 'a']
+    """
+    paths = paths_to(tree, at)
+    if not isinstance(subtree, Tree | Leaf | Split):
+        outcome = checked_outcome(subtree, tree.schema)
+        return replace_at(tree, paths, lambda node, _: Leaf(outcome, node.summary, node.name))
+    scion = subtree if isinstance(subtree, Tree) else evolve(tree, root=subtree)
+    names = {column.name for column in tree.schema.inputs}
+    added = [column for name, column in tested(scion).items() if name not in names]
+    if added:
+        tree = evolve(tree, schema=Schema([*tree.schema.inputs, *added], tree.schema.targets))
+    root = _recast(scion, tree)
+
+    def fitted(old: Node, path: Path) -> Node:
+        parent = node_at(tree, path[:-1])
+        blended = path and isinstance(parent, Split) and parent.missing is None
+        if blended and old.summary and not root.summary:
+            raise PurtreeError(
+                "The split above blends its branches by their counts, and the subtree has none. "
+                "Count them first with refit(subtree, data), or use pin_missing(tree)."
+            )
+        return root if root.name or not given_name(old) else evolve(root, name=old.name)
+
+    return drop_unreachable(replace_at(tree, paths, fitted))
+
+
+def _recast(scion: Tree, stock: Tree) -> Node:
+    """The root of one tree, in the categories and classes of another."""
+    _check_targets(scion, stock)
+    translators = {
+        name: translator(_readable(column, stock.schema[name]), stock.schema[name])
+        for name, column in tested(scion).items()
+        if column != stock.schema[name]
+    }
+
+    def recast(node: Node, children: list[Node]) -> Node:
+        summary = node.summary and _summary(node.summary, scion.schema, stock.schema)
+        if isinstance(node, Leaf):
+            leaf = Leaf(checked_outcome(node.outcome, stock.schema), summary, node.name)
+            return node if leaf == node else leaf
+        test, split = checked_test(node.test, scion.schema), node.with_children(children)
+        if (test, summary) != (node.test, node.summary):
+            split = evolve(split, test=test, summary=summary)
+        check_split(split, scion.schema[test.column])
+        if test.column not in translators:
+            return split
+        domains = branches(evolve(split, missing=split.fallback), scion.schema)
+        pieces = zip(map(translators[test.column], domains), children, strict=True)
+        return assemble([piece for piece in pieces if piece[0]], split, stock)
+
+    return fold(scion.root, recast)
+
+
+def _check_targets(scion: Tree, stock: Tree) -> None:
+    if [each.kind for each in scion.schema.targets] != [each.kind for each in stock.schema.targets]:
+        raise PurtreeError("The subtree must predict the same kind and number of targets.")
+    measured = any(node.summary for node in walk(scion.root))
+    if stock.schema.task == "regression" and scion.loss != stock.loss and measured:
+        raise PurtreeError(
+            f"The subtree's nodes record {scion.loss}, and the tree's {stock.loss}. "
+            f"Measure it first, with refit(subtree, data, loss={stock.loss!r})."
+        )
+
+
+def _readable(own: Column, host: Column) -> Column:
+    """A subtree's column, if the host's tells apart all that it does."""
+    lacking = [level for level in own.levels if math.isnan(host.code(level))]
+    if own.kind != host.kind and not (own.categorical and host.categorical):
+        fault = f"has the kind {own.kind} in the subtree, and {host.kind} in the tree"
+    elif lacking:
+        fault = f"has the category {lacking[0]!r} in the subtree, and not in the tree"
+    elif own.required and not host.required:
+        fault = "is required by the subtree, and not by the tree"
+    else:
+        return own
+    raise PurtreeError(f"Column {own.name!r} {fault}. Declare it alike in both.")
+
+
+def _summary(summary: Summary, own: Schema, host: Schema) -> Summary:
+    if own.targets == host.targets or own.task == "regression":
+        return summary
+
+    def reorder(counts: Any, mine: Column, theirs: Column) -> Counts:
+        codes = [class_code(theirs, level) for level in mine.levels]
+
+        def spread(weights: tuple[float, ...]) -> tuple[float, ...]:
+            by_code = dict(zip(codes, weights, strict=True))
+            return tuple(by_code.get(code, 0.0) for code in range(len(theirs.levels)))
+
+        borrowed = counts.borrowed and spread(counts.borrowed)
+        return Counts(spread(counts.weights), counts.rows, borrowed)
+
+    return join(list(map(reorder, summary.parts, own.targets, host.targets)))

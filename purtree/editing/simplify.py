@@ -1,0 +1,134 @@
+"""The same outcome for every row, with fewer rules.
+
+Two branches agree if they have the same shape: the same tests, leading to the same outcomes.
+Siblings that agree are merged, and so are branches that agree anywhere in a run of splits on one
+column, such as the first two of `x <= 1`, `1 < x <= 2` and `x > 2`. Their evidence is pooled.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from attrs import define, evolve, field
+
+from purtree.comparing.constraints import pruned
+from purtree.editing.addresses import given_name
+from purtree.editing.branches import Piece, assemble, drop_unreachable, pieces_of
+from purtree.model.domains import Categories, size_of, start, union
+from purtree.model.nodes import Leaf, Node, Split
+from purtree.model.regions import Region
+from purtree.model.schema import typed
+from purtree.model.summaries import pool
+from purtree.model.tree import Tree, check_tree
+from purtree.support.garbage import postponing_collections
+from purtree.support.recursion import Call, run
+
+
+@postponing_collections()
+def simplify(tree: Tree, *, keep_names: bool = True) -> Tree:
+    """Merge the rules that agree, empty branches among them, and drop those that nothing reaches.
+
+    Every row keeps its outcome; in a tree that blends, every row without gaps. A merged rule's
+    probabilities are those of its rows together. Rules with different names give different
+    reasons, and stay apart unless `keep_names` is false.
+
+    >>> tree = pt.grow(pt.dataset({"x": range(8)}, y=list("aaaaabaa")), pt.cart(max_depth=1))
+    >>> tree.n_leaves, simplify(tree).n_leaves
+    (2, 1)
+    """
+    check_tree(tree)
+    tree = drop_unreachable(tree)
+    return pruned(tree, run(_Simplifier(tree, keep_names).visit(tree.root, {}, None)))
+
+
+@define
+class _Simplifier:
+    tree: Tree
+    keep_names: bool
+    numbers: dict[object, int] = field(factory=dict)
+    shapes: dict[int, tuple[int, Node]] = field(factory=dict)
+
+    def visit(self, node: Node, region: Region, parent: Split | None) -> Call[Node]:
+        if isinstance(node, Leaf):
+            return node
+        pieces = []
+        for domain, child in pieces_of(node, region, self.tree):
+            inner = {**region, node.test.column: domain}
+            pieces.append((domain, (yield self.visit(child, inner, node))))
+        merged = self.merge(pieces, node.with_children([child for _, child in pieces]))
+        if isinstance(merged, Split) and not (parent and self.continues(parent, node)):
+            merged = self.merge(list(self.run_from(merged, region)), merged)
+        self.shape(merged)  # Now, while its children's are known: `shape` must not go deep.
+        return merged
+
+    def continues(self, split: Split, child: Split) -> bool:
+        """Whether a child belongs to the same run as a split."""
+        return (
+            child.test.column == split.test.column
+            and (child.missing is None) == (split.missing is None)
+            and not self.reason(child)
+        )
+
+    def reason(self, node: Node) -> str | None:
+        """The name that keeps a rule apart from others."""
+        return given_name(node) if self.keep_names else None
+
+    def run_from(self, top: Split, region: Region) -> Iterator[Piece]:
+        """The branches that leave the run of splits which starts here."""
+        waiting = pieces_of(top, region, self.tree)
+        while waiting:
+            domain, node = waiting.pop()
+            if isinstance(node, Split) and self.continues(top, node):
+                waiting += pieces_of(node, {top.test.column: domain}, self.tree)
+            else:
+                yield domain, node
+
+    def merge(self, pieces: Sequence[Piece], split: Split) -> Node:
+        """The split itself if none of these branches agree, and otherwise what replaces it."""
+        groups: list[list[Piece]] = []
+        latest: dict[int, list[Piece]] = {}
+        for domain, node in sorted(pieces, key=lambda piece: start(piece[0])):
+            group = latest.get(self.shape(node))
+            apart = isinstance(domain, Categories) or not size_of(domain)
+            if group and (apart or group is groups[-1]):  # Intervals must be neighbours.
+                group.append((domain, node))
+            else:
+                groups.append([(domain, node)])
+                latest[self.shape(node)] = groups[-1]
+        if len(groups) == len(pieces):
+            return split
+        merged = []
+        for group in groups:
+            domains, nodes = zip(*group, strict=True)
+            merged.append((union(domains), run(self.overlay(nodes))))
+        if len(merged) > 1:
+            return assemble(merged, split, self.tree)
+        only = merged[0][1]
+        return evolve(only, summary=split.summary or only.summary, name=only.name or split.name)
+
+    def overlay(self, nodes: Sequence[Node]) -> Call[Node]:
+        """One subtree with the evidence of several that have the same shape."""
+        node = nodes[0]
+        if len(nodes) == 1:
+            return node
+        if isinstance(node, Split):
+            children = []
+            for siblings in zip(*(each.children for each in nodes), strict=True):
+                children.append((yield self.overlay(siblings)))
+            node = node.with_children(children)
+        summary = pool([each.summary for each in nodes], self.tree.loss)
+        name = node.name if all(each.name == node.name for each in nodes) else None
+        node = evolve(node, summary=summary, name=name)
+        self.shape(node)
+        return node
+
+    def shape(self, node: Node) -> int:
+        """A number that two subtrees share exactly when they have the same shape."""
+        if id(node) not in self.shapes:
+            if isinstance(node, Leaf):
+                key = typed(node.outcome)
+            elif self.tree.monotonic and self.tree.schema.task == "classification":
+                key = object()  # Pooling two subtrees can reverse their probabilities' order.
+            else:
+                key = node.test, node.missing, *map(self.shape, node.children)
+            number = self.numbers.setdefault((key, self.reason(node)), id(node))
+            self.shapes[id(node)] = number, node  # The node is held so that its id stays its own.
+        return self.shapes[id(node)][0]

@@ -1,0 +1,92 @@
+"""Measures of predictions against the truth, on codes. Every row counts by its weight.
+
+Arrays have a row for each target and run along the rows in their last axis, as a `Dataset`'s do.
+"""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from purtree.data.dataset import Dataset
+from purtree.model.schema import Schema
+from purtree.model.tree import Tree
+from purtree.prediction.batch import predict
+from purtree.prediction.blending import leaf_outcomes
+from purtree.prediction.find_leaves import find_leaves
+from purtree.pruning.weighted_rows import labelled
+from purtree.support.arrays import Array, Floats
+
+
+def score(tree: Tree, data: Any) -> float:
+    """Accuracy for classes, and R² for numbers, on rows whose target is known.
+
+    `data` is a `Dataset`, or a file or table with the target's column. With several targets a
+    row is right only if all are, and R² is their mean, as in scikit-learn.
+
+    >>> data = pt.dataset({"x": [1, 2, 3, 4]}, y=list("aaba"))
+    >>> score(pt.grow(data, pt.cart(max_depth=1)), data)
+    0.75
+    """
+    rows = labelled(tree, data, new_classes=True)
+    return float(score_of(predicted_codes(tree, rows), rows))
+
+
+def predicted_codes(tree: Tree, data: Dataset) -> Floats:
+    """What `predict` gives for rows under the tree's schema, in the form of `data.y`."""
+    if tree.blends:
+        return outcome_codes(tree.schema, predict(tree, data))
+    return outcome_codes(tree.schema, leaf_outcomes(tree)).take(find_leaves(tree, data.x), 1)
+
+
+def outcome_codes(schema: Schema, outcomes: Array) -> Floats:
+    """The codes of some outcomes, in the form of `Dataset.y`."""
+    by_target = outcomes.reshape(len(outcomes), -1).T
+    if schema.task == "regression":
+        return np.ascontiguousarray(by_target, dtype=np.float64)
+    coders = [lru_cache(None, typed=True)(target.code) for target in schema.targets]
+    pairs = zip(coders, by_target.tolist(), strict=True)
+    return np.array([list(map(code, labels)) for code, labels in pairs])
+
+
+def score_of(predicted: Floats, data: Dataset) -> Floats:
+    """The `score` of some predictions, or of each of a stack of them."""
+    if data.schema.task == "classification":
+        return mean((predicted == data.y).all(axis=-2), data.weights)
+    return np.asarray(r_squared(predicted, data.y, data.weights).mean(axis=-1))
+
+
+def mean(values: Array, weights: Floats) -> Floats:
+    """The weighted mean over the rows."""
+    return np.asarray(np.multiply(values, weights, order="C").sum(axis=-1) / weights.sum())
+
+
+def r_squared(predicted: Floats, truth: Floats, weights: Floats) -> Floats:
+    """The share of the variance explained. Where there is none: 1 if all is right, and else 0."""
+    shifted = truth - truth[..., :1]
+    unit = np.abs(shifted).max(axis=-1, keepdims=True)  # In this unit no square overflows.
+    varies = unit[..., 0] > 0
+    unit[unit == 0] = 1
+    centred = (shifted - mean(shifted, weights)[..., None]) / unit
+    with np.errstate(all="ignore"):
+        left = mean(((predicted - truth) / unit) ** 2, weights) / mean(centred**2, weights)
+    return np.where(varies, 1 - left, (predicted == truth).all(axis=-1))
+
+
+def area_under_curve(ranking: Floats, positive: Array, weights: Floats) -> float | None:
+    """The chance that a positive row outranks a negative one; None if either kind is absent.
+
+    >>> area_under_curve(np.array([0.1, 0.5, 0.5]), np.array([False, False, True]), np.ones(3))
+    0.75
+    """
+    if positive.all() or not positive.any():
+        return None
+    ranks = np.unique(ranking).searchsorted(ranking)
+    ups, downs = (np.bincount(ranks, weights * side) for side in (positive, ~positive))
+    ups, downs = ups / ups.sum(), downs / downs.sum()
+    return float((ups * (downs.cumsum() - downs / 2)).sum())
+
+
+def standard_error(samples: Any) -> float:
+    """Of the mean of some samples, taken as independent; 0 for a single one."""
+    return float(np.std(samples, ddof=1) / len(samples) ** 0.5) if len(samples) > 1 else 0.0

@@ -1,0 +1,89 @@
+"""The rules as a table, one line for each: on screen, as CSV and as Markdown."""
+
+import re
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from purtree.export.spreadsheet import csv_cell, probability_headings
+from purtree.model.nodes import Leaf
+from purtree.model.regions import regions
+from purtree.model.summaries import Moments
+from purtree.model.tree import Tree, check_tree
+from purtree.model.wording import say_number, say_region
+from purtree.prediction.blending import leaf_outcomes, leaf_probabilities
+from purtree.support.display import Table, Tabular
+
+_MARKUP = re.compile(r"[\\`*\[\]|~$]|<(?![ =])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_BLENDED = "A row with a missing value is shared among the rules that it could meet."
+
+
+@frozen(repr=False)
+class RuleTable(Tabular):
+    """What `to_table` gives."""
+
+    table: Table
+
+    def tables(self) -> Sequence[Table]:
+        """The one table."""
+        return (self.table,)
+
+
+def to_table(tree: Tree) -> RuleTable:
+    """Each rule's name, conditions, outcome and evidence. `to_frame()` makes it a data frame.
+
+    >>> tree = pt.from_rules('''purtree 1
+    ...     target loan in {no, yes}
+    ...     input age number required
+    ...     minor: if age < 18 then no [no: 9, yes: 1]
+    ...     else yes [no: 5, yes: 15]''')
+    >>> to_table(tree)
+    rule   conditions  outcome  rows  weight  P(no)  P(yes)
+    minor  age < 18    no         10      10    0.9     0.1
+    R2     age >= 18   yes        20      20   0.25    0.75
+    """
+    check_tree(tree)
+    schema, summaries = tree.schema, [leaf.summary for leaf in tree.leaves]
+    bounds = (region for node, region in regions(tree) if isinstance(node, Leaf))
+    labels = [f" {target.name}" if schema.targets[1:] else "" for target in schema.targets]
+    columns: list[tuple[str, Sequence[object]]] = [
+        ("rule", tree.rule_names),
+        ("conditions", [say_region(schema, region) or "always" for region in bounds]),
+        *zip([f"outcome{label}" for label in labels], leaf_outcomes(tree).T.tolist(), strict=True),
+    ]
+    if any(summaries):
+        columns.append(("rows", [summary and summary.rows for summary in summaries]))
+        columns.append(("weight", [summary and summary.weight for summary in summaries]))
+        columns += (each for i, label in enumerate(labels) for each in _evidence(tree, i, label))
+    headings, cells = zip(*columns, strict=True)
+    lines = tuple(zip(*cells, strict=True))
+    return RuleTable(Table(headings, lines, _BLENDED if tree.blends else ""))
+
+
+def to_csv(tree: Tree) -> str:
+    """`to_table` as CSV, unrounded, in which a spreadsheet runs nothing."""
+    table = to_table(tree).table
+    return "".join(",".join(map(csv_cell, line)) + "\n" for line in (table.headings, *table.rows))
+
+
+def to_markdown(tree: Tree) -> str:
+    """`to_table` as a Markdown table, unrounded, in which names show as they were typed."""
+    table = to_table(tree).table
+    lines = (table.headings, ["---"] * len(table.headings), *table.rows)
+    text = "".join(f"| {' | '.join(map(_markdown, line))} |\n" for line in lines)
+    return f"{text}\n{table.title}\n" if table.title else text
+
+
+def _evidence(tree: Tree, place: int, label: str) -> list[tuple[str, Sequence[object]]]:
+    target = tree.schema.targets[place]
+    if target.categorical:
+        headings = probability_headings(tree.schema, place)
+        return list(zip(headings, leaf_probabilities(tree)[place].T.tolist(), strict=True))
+    parts = [leaf.summary and leaf.summary.parts[place] for leaf in tree.leaves]
+    return [(f"spread{label}", [p.spread if isinstance(p, Moments) else None for p in parts])]
+
+
+def _markdown(cell: object) -> str:
+    text = "" if cell is None else say_number(cell) if isinstance(cell, float) else str(cell)
+    text = text.lower() if isinstance(cell, bool) else text
+    return "<br>".join(_MARKUP.sub(r"\\\g<0>", text).splitlines())

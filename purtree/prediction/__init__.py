@@ -1,0 +1,1 @@
+"""What a tree gives for rows, and why."""

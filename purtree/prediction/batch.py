@@ -1,0 +1,70 @@
+"""Scoring many rows at once."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from purtree.data.encoding import encode_columns
+from purtree.model.tree import Tree
+from purtree.prediction.blending import blend, blend_outcomes, leaf_outcomes, leaf_probabilities
+from purtree.prediction.find_leaves import Codes, Pieces, divide, find_ends
+from purtree.prediction.routes import Plan, plan_of
+from purtree.support.arrays import Array, Floats, Ints
+
+
+def predict(tree: Tree, rows: Any, *, n_jobs: int | None = None) -> Array:
+    """The outcome of each row; with several targets, a column for each.
+
+    `rows` is anything that `dataset` takes, or a `Dataset`. Columns are matched by name, and
+    only those that the tree tests are needed. Large inputs use `n_jobs` threads.
+
+    >>> tree = pt.from_rules('''purtree 1
+    ...     target adult in {no, yes}
+    ...     input age number
+    ...     if age < 18 then no
+    ...     else yes''')
+    >>> predict(tree, {"age": [17, 18, None]})
+    array(['no', 'yes', 'yes'], dtype=object)
+    """
+    ends, divided = _reach(tree, rows, n_jobs)
+    outcomes = leaf_outcomes(tree).take(ends, axis=0, mode="clip")
+    for some, pieces in divided:
+        outcomes[some] = blend_outcomes(tree, pieces)
+    return outcomes if len(tree.schema.targets) > 1 else outcomes[:, 0]
+
+
+def predict_proba(tree: Tree, rows: Any, *, n_jobs: int | None = None) -> Any:
+    """The probability of each of `tree.classes` for each row; a list of those for several targets.
+
+    They are the shares of the classes in a leaf's evidence. A leaf with none is certain.
+    """
+    tables = leaf_probabilities(tree)
+    ends, divided = _reach(tree, rows, n_jobs)
+    results: list[Floats] = [table.take(ends, axis=0, mode="clip") for table in tables]
+    for some, pieces in divided:
+        for result, table in zip(results, tables, strict=True):
+            result[some] = blend(table, pieces)
+    return results if len(results) > 1 else results[0]
+
+
+def apply(tree: Tree, rows: Any, *, n_jobs: int | None = None) -> Ints:
+    """The rule that each row meets, as an index into `tree.leaves` and `tree.rule_names`.
+
+    Where a split blends, a row without a value is counted in the heaviest branch.
+    """
+    plan = plan_of(tree)
+    return find_ends(plan, plan.pinned, _encode(tree, plan, rows), n_jobs=n_jobs)
+
+
+def _reach(tree: Tree, rows: Any, n_jobs: int | None) -> tuple[Ints, Iterator[tuple[Ints, Pieces]]]:
+    """Where each row's walk ends, and the pieces of those that end short of a leaf."""
+    plan = plan_of(tree)
+    codes = _encode(tree, plan, rows)
+    ends = find_ends(plan, plan.links, codes, n_jobs=n_jobs)
+    halted = np.flatnonzero(ends >= plan.n_leaves) if plan.blends else ends[:0]
+    return ends, divide(plan, codes, halted)
+
+
+def _encode(tree: Tree, plan: Plan, rows: Any) -> Codes:
+    return Codes(*encode_columns(tree.schema, [column.name for column in plan.columns], rows))

@@ -1,0 +1,179 @@
+"""Why a tree gives what it gives for one row."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any
+
+from attrs import frozen
+
+from purtree.model.domains import everything
+from purtree.model.nodes import Leaf
+from purtree.model.regions import Region, branches, narrow
+from purtree.model.schema import Column, Value
+from purtree.model.summaries import Moments, Outcome, Summary, per_target
+from purtree.model.tree import Tree
+from purtree.model.wording import say_code, say_condition, say_outcome, say_region
+from purtree.prediction.blending import (
+    blend,
+    blend_outcomes,
+    is_contrary,
+    leaf_outcomes,
+    leaf_probabilities,
+)
+from purtree.prediction.find_leaves import Pieces
+from purtree.prediction.one_row import as_outcomes, divide_one, encode_row, find_leaf
+from purtree.prediction.routes import path_to, plan_of
+from purtree.support.display import Table, Tabular, counted
+
+
+@frozen
+class Condition:
+    """One of a rule's conditions in words, with the row's value: None if missing or unseen."""
+
+    column: str
+    text: str
+    value: Value | date | None
+
+
+@frozen
+class Share:
+    """A rule that a row reached, its conditions in words, and how much of the row it took."""
+
+    rule: str
+    leaf: int
+    text: str
+    outcome: Outcome
+    share: float
+
+
+@frozen(repr=False)
+class Explanation(Tabular):
+    """What `explain` gives.
+
+    Attributes:
+        outcome: what `predict_one` gives.
+        rule: the name of the rule that the row meets, as `apply` picks it.
+        leaf: that rule's index in `tree.leaves`.
+        conditions: that rule's conditions, one for each column.
+        evidence: that rule's summary of its training rows, if it has one.
+        probabilities: for each target, what `predict_proba` gives; nothing in regression.
+        shares: the rules that decide the row: one, or several if it is blended, largest first.
+    """
+
+    outcome: Outcome
+    rule: str
+    leaf: int
+    conditions: tuple[Condition, ...]
+    evidence: Summary | None
+    probabilities: tuple[tuple[float, ...], ...]
+    shares: tuple[Share, ...]
+    _shown: tuple[Table, ...]
+
+    def tables(self) -> Sequence[Table]:
+        """The conditions with the row's values, any blend, and the evidence."""
+        return self._shown
+
+
+def explain(tree: Tree, row: Mapping[str, Any]) -> Explanation:
+    """The rule that one row meets, its conditions with the row's values, and its evidence.
+
+    >>> tree = pt.from_rules('''purtree 1
+    ...     target loan in {no, yes}
+    ...     input age number required
+    ...     minor: if age < 18 then no [no: 9, yes: 1]
+    ...     else yes [no: 5, yes: 15]''')
+    >>> explain(tree, {"age": 17})
+    loan is no, by rule minor
+    column  condition  value
+    age     age < 18   17
+    <BLANKLINE>
+    Evidence: 10 training rows
+    loan  weight  probability
+    no         9          0.9
+    yes        1          0.1
+    """
+    columns = plan_of(tree).columns
+    codes = encode_row(columns, row)
+    leaf, pieces = find_leaf(tree, codes), divide_one(tree, codes)
+    shares = _shares(tree, pieces)
+    outcome = as_outcomes(blend_outcomes(tree, pieces))[0] if shares[1:] else shares[0].outcome
+    tables = leaf_probabilities(tree) if tree.schema.task == "classification" else ()
+    probabilities = tuple(tuple(blend(table, pieces)[0].tolist()) for table in tables)
+    cells = {column.name: (column, code) for column, code in zip(columns, codes, strict=True)}
+    conditions = tuple(
+        Condition(name, say_condition(column, domain), column.value(float(code)))
+        for name, domain in _region(tree, leaf).items()
+        for column, code in [cells[name]]
+        if domain != everything(column)
+    )
+    rule, evidence = tree.rule_names[leaf], tree.leaves[leaf].summary
+    verdict = (
+        f"{', '.join(target.name for target in tree.schema.targets)} is {say_outcome(outcome)}"
+    )
+    lines = tuple((c.column, c.text, _say_cell(*cells[c.column], row)) for c in conditions)
+    reason = f"blended from {len(shares)} rules, such as" if shares[1:] else "by rule"
+    shown = [Table(("column", "condition", "value"), lines, f"{verdict}, {reason} {rule}")]
+    if shares[1:]:
+        shown.append(_blend_table(shares))
+    shown += _evidence_tables(
+        tree, Leaf(outcome) if shares[1:] else tree.leaves[leaf], probabilities
+    )
+    return Explanation(
+        outcome, rule, leaf, conditions, evidence, probabilities, shares, tuple(shown)
+    )
+
+
+def _region(tree: Tree, leaf: int) -> Region:
+    region: Region = {}
+    for split, child in path_to(plan_of(tree), leaf):
+        region = narrow(region, split.test.column, branches(split, tree.schema)[child])
+    return region
+
+
+def _shares(tree: Tree, pieces: Pieces) -> tuple[Share, ...]:
+    outcomes = as_outcomes(leaf_outcomes(tree)[pieces.leaves])
+    leaves, parts = pieces.leaves.tolist(), pieces.shares.tolist()
+    texts = (say_region(tree.schema, _region(tree, leaf)) for leaf in leaves)
+    names = (tree.rule_names[leaf] for leaf in leaves)
+    shares = map(Share, names, leaves, texts, outcomes, parts)
+    return tuple(sorted(shares, key=lambda each: (-each.share, each.leaf)))
+
+
+def _say_cell(column: Column, code: float, row: Mapping[str, Any]) -> str:
+    given = row[column.name]
+    if code != code and isinstance(given, str | int) and str(given).strip():
+        return f"{given!r}, taken as missing"
+    return say_code(column, float(code))
+
+
+def _blend_table(shares: Sequence[Share]) -> Table:
+    lines = tuple((each.rule, each.share, say_outcome(each.outcome), each.text) for each in shares)
+    title = "A value is missing, so the row is shared among the branches by their training weight"
+    return Table(("rule", "share", "outcome", "conditions"), lines, title)
+
+
+def _evidence_tables(
+    tree: Tree, leaf: Leaf, probabilities: Sequence[Sequence[float]]
+) -> list[Table]:
+    """For each target, the evidence if there is any, and the probabilities."""
+    if (evidence := leaf.summary) is None:
+        return [
+            Table((target.name, "probability"), tuple(zip(target.levels, shares, strict=True)))
+            for target, shares in zip(tree.schema.targets, probabilities, strict=False)
+        ]
+    rows = counted(evidence.rows, "training row")
+    title = f"Evidence: {rows}" if evidence.weight else "No training row of its own met this rule"
+    median = tree.loss == "absolute_error"
+    measures = ("median", "mean deviation") if median else ("mean", "standard deviation")
+    tables = []
+    for place, (target, part) in enumerate(zip(tree.schema.targets, evidence.parts, strict=True)):
+        if isinstance(part, Moments):
+            line = (target.name, part.weight, part.centre, part.spread)
+            tables.append(Table(("target", "weight", *measures), (line,), title))
+        else:
+            lines = tuple(zip(target.levels, part.weights, probabilities[place], strict=True))
+            note = ". Another class is likelier" * is_contrary(
+                target, part, per_target(leaf.outcome)[place]
+            )
+            tables.append(Table((target.name, "weight", "probability"), lines, title + note))
+    return tables

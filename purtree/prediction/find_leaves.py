@@ -1,0 +1,122 @@
+"""Rows of codes find their leaves."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from attrs import field, frozen
+
+from purtree.model.tree import Tree
+from purtree.prediction.routes import Plan, plan_of
+from purtree.support.arrays import Array, Floats, Ints
+from purtree.support.threads import thread_count
+
+_CHUNK = 2**15
+_MOST_PIECES = 2**22
+_MOST_STREAMS = 64
+
+
+def _one_width(columns: Sequence[Array]) -> Sequence[Array]:
+    """The columns as they are if all are float32, and otherwise as float64."""
+    if all(column.dtype == np.float32 for column in columns):
+        return columns
+    return [column.astype(np.float64, copy=False) for column in columns]
+
+
+@frozen(eq=False)
+class Codes:
+    """An array, of any stride, for each column of a plan; and their length."""
+
+    columns: Sequence[Array] = field(converter=_one_width)
+    n_rows: int
+
+
+@frozen(eq=False)
+class Pieces:
+    """Rows that were divided among leaves: piece i is `shares[i]` of row `owners[i]`."""
+
+    owners: Ints
+    leaves: Ints
+    shares: Floats
+
+
+def find_leaves(tree: Tree, x: Floats) -> Ints:
+    """What `apply` gives, for a matrix with the codes of every input, such as `Dataset.x`."""
+    plan = plan_of(tree)
+    columns = [x[tree.schema.index(column.name)] for column in plan.columns]
+    return find_ends(plan, plan.pinned, Codes(columns, x.shape[1]), n_jobs=1)
+
+
+def find_ends(plan: Plan, links: Array, codes: Codes, *, n_jobs: int | None) -> Ints:
+    """Where each row's walk along `links` ends: see `plans`."""
+    ends = np.empty(codes.n_rows, dtype=np.int64)
+    advance = _walker(plan, links, codes)
+
+    def walk_chunk(start: int) -> None:
+        at = ends[start : start + _CHUNK]
+        at[:] = 0
+        advance(np.arange(start, start + len(at)), at)
+
+    _run(walk_chunk, range(0, codes.n_rows, _CHUNK), n_jobs)
+    return ends
+
+
+def divide(plan: Plan, codes: Codes, rows: Ints) -> Iterator[tuple[Ints, Pieces]]:
+    """Share rows among the leaves, as C4.5 does: a few at a time, since each may reach them all.
+
+    The owners of the pieces are places among the rows that come with them.
+    """
+    size = max(1, _MOST_PIECES // plan.n_leaves)
+    for start in range(0, len(rows), size):
+        some, advance = rows[start : start + size], _walker(plan, plan.links, codes)
+        owners, shares = np.arange(len(some)), np.ones(len(some))
+        at, landed = np.zeros(len(some), dtype=np.int64), []
+        while len(owners):
+            ends = advance(some[owners], at)
+            done = ends < plan.n_leaves
+            landed.append((owners[done], ends[done], shares[done]))
+            parents, at = _fan_out(plan, ends[~done] - plan.n_leaves)
+            owners, shares = owners[~done][parents], shares[~done][parents] * plan.shares[at]
+        yield some, Pieces(*map(np.concatenate, zip(*landed, strict=True)))
+
+
+def _fan_out(plan: Plan, splits: Ints) -> tuple[Ints, Ints]:
+    """For each child that has a share: its split's place in `splits`, and its own number."""
+    sizes = plan.firsts[splits + 1] - plan.firsts[splits]
+    parents = np.arange(len(splits)).repeat(sizes)
+    children = np.arange(len(parents)) + (plan.firsts[splits + 1] - sizes.cumsum())[parents]
+    taking = plan.shares[children] > 0
+    return parents[taking], children[taking]
+
+
+def _walker(plan: Plan, links: Array, codes: Codes) -> Callable[[Ints, Ints], Ints]:
+    """The kernel, bound to `codes`. It reads them by address, so the caller must keep them."""
+    if not plan.columns:  # The root is leaf 0.
+        return lambda rows, at: at
+    from purtree.kernels.traversal import LANES, advance
+
+    if [each.shape for each in codes.columns] != [(codes.n_rows,)] * len(plan.columns):
+        raise TypeError("Each tested column must have one code for each row.")
+    spots = [(each.ctypes.data, each.strides[0]) for each in codes.columns]
+    sources, width = np.array(spots, dtype=np.int64), codes.columns[0].itemsize
+    # A processor foresees reads along one block of rows by itself, but not along many columns.
+    streams = len(spots) if spots[0][1] == width and len(spots) <= _MOST_STREAMS else 0
+
+    def walk(rows: Ints, at: Ints) -> Ints:
+        lanes = np.empty((3, LANES), dtype=np.uint64)
+        advance(plan.steps, links, plan.ends, sources, width == 4, streams, rows, at, lanes)
+        return at
+
+    return walk
+
+
+def _run(task: Callable[[int], None], starts: range, n_jobs: int | None) -> None:
+    small = len(starts) < 4
+    threads = 1 if small and n_jobs is None else thread_count(n_jobs)
+    if small or threads == 1:
+        for start in starts:
+            task(start)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(task, starts))

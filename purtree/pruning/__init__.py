@@ -1,0 +1,1 @@
+"""Cutting a tree back: tree in, tree out."""

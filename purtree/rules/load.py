@@ -1,0 +1,126 @@
+"""Loading a rule file: parse it, resolve its names, compile and prove it, and run its tests."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from purtree.model.tree import Tree
+from purtree.model.wording import say_value
+from purtree.rules import proofs
+from purtree.rules.blocks import Rule, each_rule
+from purtree.rules.compile import compile_rules
+from purtree.rules.expectations import check_expectations
+from purtree.rules.faults import Fault
+from purtree.rules.header import Header, read_header
+from purtree.rules.limits import MAX_SIZE, Budget
+from purtree.rules.parse import parse
+from purtree.rules.resolve import read_rules
+from purtree.rules.syntax import File
+from purtree.support.errors import RuleError
+from purtree.support.garbage import postponing_collections
+
+_LAST_VALUE = re.compile(r'(?:"(?:[^"\\]|\\.)*+"|[^\s"#]++)\)? *')
+
+
+def from_rules(text: str) -> Tree:
+    """The tree that some rules describe, once it is proved that exactly one fits any row.
+
+    A gap, an overlap, an unreachable rule, a failed `expect` or `monotonic` and any fault of
+    syntax raise a `RuleError` with the `lines` at fault and, if there is one, an example `row`.
+
+    >>> from_rules('''
+    ...     purtree 1
+    ...     target adult in {no, yes}
+    ...     input age number required
+    ...     if age < 18 then no
+    ...     else yes
+    ... ''')
+    <Tree for adult: 2 leaves, depth 1>
+    """
+    if not isinstance(text, str):
+        raise RuleError(f"from_rules takes text, not {type(text).__name__}. For a file, use load.")
+    if len(text) > MAX_SIZE:
+        raise RuleError(f"The rules are longer than the limit of {MAX_SIZE:,} characters.")
+    text = text.removeprefix("\ufeff")
+    try:
+        return _load(text)
+    except Fault as fault:
+        raise fault.within(text) from None
+
+
+def load(path: str | os.PathLike[str]) -> Tree:
+    """The tree in a rule file, which is UTF-8. See `from_rules`."""
+    if not isinstance(path, str | os.PathLike) or "\n" in str(path):
+        raise RuleError("load takes the path of a file. For the rules as text, use from_rules.")
+    try:
+        with Path(path).open("rb") as file:
+            content = file.read(MAX_SIZE + 1)
+    except (OSError, ValueError) as error:
+        raise RuleError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
+    if len(content) > MAX_SIZE:
+        raise RuleError(f"{path} is larger than the limit of {MAX_SIZE:,} bytes.")
+    try:
+        return from_rules(_decode(content))
+    except RuleError as error:
+        error.args = (f"{path}: {error}",)
+        raise
+
+
+def _decode(content: bytes) -> str:
+    try:
+        return content.decode("utf-8")
+    except UnicodeDecodeError as error:
+        fault = Fault(
+            "this is not UTF-8 text. Save the file as plain text, with UTF-8 as its encoding.",
+            len(content[: error.start].decode("utf-8")),
+        )
+        raise fault.within(content.decode("utf-8", "replace")) from None
+
+
+@postponing_collections()
+def _load(text: str) -> Tree:
+    file = parse(text)
+    header = read_header(file)
+    if not file.statements:
+        raise Fault("there are no rules before this `expect`.", file.expectations[0].word.offset)
+    budget = Budget(len(text))
+    rules = read_rules(file.statements, header, budget)
+    _check_ending(text, file, header, rules)
+    _check_weights(header, rules)
+    tree = Tree(header.schema, compile_rules(rules, header, budget), header.loss, header.monotonic)
+    proofs.check_constraints(file.constraints, tree, budget)
+    check_expectations(file.expectations, tree, budget)
+    return tree
+
+
+def _check_ending(text: str, file: File, header: Header, rules: Sequence[Rule]) -> None:
+    """Refuse a last line with no line break, if the file itself suggests that it went on."""
+    last = file.statements[-1]
+    if not last.outcome or last.evidence:
+        return
+    token, spelled = last.outcome[-1], say_value(last.outcome[-1].value)
+    if not _LAST_VALUE.fullmatch(text, token.offset):
+        return
+    classes = map(say_value, header.schema.targets[0].levels if text.endswith(spelled) else ())
+    longer = [each for each in classes if each.startswith(spelled) and each != spelled]
+    if any(rule.summary for rule in each_rule(rules)):
+        reason = "the other rules have evidence, and this one has none"
+    elif longer:
+        reason = f"{spelled} may be the start of {longer[0]}"
+    else:
+        return
+    message = f"the file may be cut off: {reason}. If it is whole, end it with a line break."
+    raise Fault(message, token.offset)
+
+
+def _check_weights(header: Header, rules: Sequence[Rule]) -> None:
+    """Refuse a rule whose lack of evidence would leave it out of every blend, unless it says so."""
+    if header.blends and any(rule.summary for rule in each_rule(rules)):
+        for rule in each_rule(rules):
+            if not rule.block and not rule.stated:
+                raise Fault(
+                    "missing values blend by the evidence, and this rule has none. Give it counts, "
+                    "or `[]` to leave it, and the blocks around it, out of blends.",
+                    rule.offset,
+                )

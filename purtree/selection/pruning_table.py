@@ -1,0 +1,144 @@
+"""Choosing α by cross-validation, as Breiman and his colleagues do and rpart's cp table shows.
+
+Each subtree on the path of the whole tree is best over a range of α. Every fold's tree is pruned
+at the geometric middle of that range, scaled to the fold's weight, and tried on the fold's rows.
+"""
+
+from concurrent.futures import Executor
+from functools import partial
+
+import numpy as np
+from attrs import evolve, frozen
+
+from purtree.comparing.node_table import evidence
+from purtree.data.dataset import Dataset
+from purtree.evaluation.folds import Folds, folds_of, on_each_fold
+from purtree.evaluation.path_errors import errors_at, row_errors
+from purtree.evaluation.subtrees import lay_out
+from purtree.growing.grow import grow
+from purtree.growing.preparation import weigh_classes
+from purtree.growing.recipe import Recipe, cart
+from purtree.model.summaries import TOLERANCE, Loss
+from purtree.model.tree import Tree
+from purtree.pruning.path import PruningPath, pruning_path
+from purtree.support.arrays import Floats
+from purtree.support.display import Table, Tabular
+from purtree.support.errors import check_number
+
+_CART = cart()
+
+
+@frozen(repr=False)
+class PruningTable(Tabular):
+    """The subtrees of a pruning path, the smallest first, with their cross-validated errors.
+
+    Attributes:
+        alphas: the least α that gives each subtree; `cps` is that over the root's loss.
+        relative_losses: the training loss over the root's: rpart's "rel error".
+        errors: the cross-validated error over the root's training error: rpart's "xerror". A
+            row's error is a wrong class, or the squared or absolute error of the tree's loss.
+        standard_errors: of those: rpart's "xstd".
+    """
+
+    alphas: tuple[float, ...]
+    cps: tuple[float, ...]
+    n_leaves: tuple[int, ...]
+    relative_losses: tuple[float, ...]
+    errors: tuple[float, ...]
+    standard_errors: tuple[float, ...]
+    path: PruningPath
+
+    def choose(self, standard_errors: float = 1) -> int:
+        """The row of the smallest subtree within so many standard errors of the least error."""
+        check_number("standard_errors", standard_errors, 0)
+        best = int(np.argmin(self.errors))
+        limit = self.errors[best] * (1 + TOLERANCE) + standard_errors * self.standard_errors[best]
+        return next(row for row, error in enumerate(self.errors) if error <= limit)
+
+    @property
+    def alpha(self) -> float:
+        """The α of the one-standard-error choice."""
+        return self.alphas[self.choose()]
+
+    @property
+    def tree(self) -> Tree:
+        """The one-standard-error choice."""
+        return self.path.tree_at(self.alpha)
+
+    @property
+    def best_tree(self) -> Tree:
+        """The subtree with the least cross-validated error."""
+        return self.path.tree_at(self.alphas[self.choose(0)])
+
+    def tables(self) -> list[Table]:
+        """One row for each subtree."""
+        marks = [""] * len(self.alphas)
+        marks[self.choose(0)] = "least error"
+        marks[self.choose()] = "chosen"
+        sizes = self.alphas, self.cps, self.n_leaves, self.relative_losses
+        rows = list(zip(*sizes, self.errors, self.standard_errors, marks, strict=True))
+        headings = ["alpha", "cp", "leaves", "relative loss", "cv error", "standard error", "note"]
+        return [Table(headings, rows)]
+
+
+def pruning_table(
+    data: Dataset,
+    recipe: Recipe = _CART,
+    *,
+    loss: Loss | None = None,
+    cv: Folds = 10,
+    seed: int = 0,
+    executor: Executor | None = None,
+    n_jobs: int | None = None,
+) -> PruningTable:
+    """Grow a tree, and cross-validate every subtree on its `pruning_path` for `loss`.
+
+    rpart prunes classes with `loss="misclassification"`. `cv`, `seed` and `executor` are as in
+    `cross_validate`. A class's weight in the recipe is also the cost of getting it wrong.
+
+    >>> data = pt.dataset({"x": range(30)}, y=list("a" * 14 + "b" * 8 + "a" + "b" * 7))
+    >>> table = pruning_table(data)
+    >>> table.n_leaves, table.tree.n_leaves
+    ((1, 2, 4), 2)
+    """
+    folds, tree = folds_of(data, cv, seed), grow(data, recipe, n_jobs=n_jobs)
+    path, weight = pruning_path(tree, loss=loss), evidence(tree.root).weight
+    roots = np.sqrt(np.array(path.alphas) / weight)
+    middles = np.append(roots[:-1] * roots[1:], np.inf)
+    whole = weigh_classes(data, recipe)
+    if recipe.class_weight == "balanced":  # Every fold is to use the factors of the whole.
+        data, recipe = whole, evolve(recipe, class_weight=None)
+    [stump] = lay_out(path[-1].tree).outcomes.T
+    unit = (row_errors(tree, stump[:, None], whole.y) * whole.weights).sum() / weight or 1.0
+    task = partial(_try, recipe, loss, middles, unit, n_jobs)
+    by_fold = on_each_fold(task, data, folds, executor)
+    tested, squared, totals, squares = np.sum(by_fold, axis=0)[:, ::-1]
+    errors = totals / tested
+    spreads = np.sqrt((squares / tested - errors**2).clip(min=0) * squared) / tested
+    root = path.losses[-1] or 1.0
+    return PruningTable(
+        alphas=path.alphas[::-1],
+        cps=tuple(alpha / root for alpha in path.alphas[::-1]),
+        n_leaves=path.n_leaves[::-1],
+        relative_losses=tuple(left / root for left in path.losses[::-1]),
+        errors=tuple(errors.tolist()),
+        standard_errors=tuple(spreads.tolist()),
+        path=path,
+    )
+
+
+def _try(
+    recipe: Recipe,
+    loss: Loss | None,
+    middles: Floats,
+    unit: float,
+    n_jobs: int | None,
+    train: Dataset,
+    test: Dataset,
+) -> Floats:
+    """Σw, Σw², Σw·error and Σw·error² over the test rows, at each α per unit of weight."""
+    tree = grow(train, recipe, n_jobs=n_jobs)
+    alphas, test = middles * evidence(tree.root).weight, weigh_classes(test, recipe)
+    sums = errors_at(tree, loss, alphas, test)
+    sizes = np.outer([test.weights.sum(), (test.weights**2).sum()], np.ones(len(alphas)))
+    return np.vstack([sizes, sums / [[unit], [unit**2]]])

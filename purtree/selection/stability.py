@@ -1,0 +1,92 @@
+"""How much a tree would change with another sample of rows."""
+
+from collections import Counter
+from concurrent.futures import Executor
+
+import numpy as np
+from attrs import frozen
+
+from purtree.autofit.fit import fit
+from purtree.comparing.node_table import tested
+from purtree.data.dataset import Dataset, assemble
+from purtree.evaluation.folds import generator, on_each, resample
+from purtree.evaluation.metrics import predicted_codes, score_of
+from purtree.growing.preparation import check_data
+from purtree.model.nodes import Split
+from purtree.model.tree import Tree
+from purtree.selection.cross_validate import Learner, learner_of
+from purtree.support.display import Table, Tabular
+from purtree.support.errors import check_number
+
+
+@frozen(repr=False)
+class Stability(Tabular):
+    """What the trees from resampled rows have in common with each other, and with `tree`.
+
+    Attributes:
+        tree: the tree from all the rows.
+        roots: for each input, the share of the refits that test it first.
+        columns: for each input, the share of the refits that test it at all.
+        agreements: for each refit, the share of the rows that it decides as `tree` does. For
+            numbers, the R² of its predictions against those of `tree`.
+        n_leaves: the size of each refit.
+    """
+
+    tree: Tree
+    roots: dict[str, float]
+    columns: dict[str, float]
+    agreements: tuple[float, ...]
+    n_leaves: tuple[int, ...]
+
+    @property
+    def agreement(self) -> float:
+        """The mean of `agreements`."""
+        return float(np.mean(self.agreements))
+
+    def tables(self) -> list[Table]:
+        """The inputs that any refit tests, the steadiest first, and then the agreement."""
+        rows = [(name, self.roots[name], used) for name, used in self.columns.items() if used]
+        rows.sort(key=lambda row: (-row[1], -row[2]))
+        sizes = min(self.n_leaves), max(self.n_leaves)
+        overall = [(len(self.agreements), self.agreement, min(self.agreements), *sizes)]
+        return [
+            Table(["input", "at the root", "anywhere"], rows),
+            Table(["refits", "agreement", "least", "fewest leaves", "most leaves"], overall),
+        ]
+
+
+def stability(
+    data: Dataset,
+    recipe: Learner = fit,
+    *,
+    repeats: int = 30,
+    seed: int = 0,
+    executor: Executor | None = None,
+) -> Stability:
+    """Make a tree from each of `repeats` bootstrap samples, and see how much they differ.
+
+    A row that is drawn twice comes once, with twice its weight, so that a learner which
+    cross-validates is never tested on a copy of a row that it learned from. `recipe` and
+    `executor` are as in `cross_validate`.
+
+    >>> data = pt.dataset({"x": [1, 2] * 20, "z": range(40)}, y=list("ab") * 20)
+    >>> found = stability(data, repeats=5)
+    >>> found.roots, found.agreement
+    ({'x': 1.0, 'z': 0.0}, 1.0)
+    """
+    check_data(data)
+    check_number("repeats", repeats, 1, whole=True)
+    learn, random = learner_of(recipe), generator(seed)
+    samples = (resample(data, np.ones(len(data)), data.weights, random) for _ in range(repeats))
+    tree, refits = learn(data), on_each("Refitting", repeats, executor, learn, samples)
+    decided = assemble(data.schema, data.x, predicted_codes(tree, data), data.weights)
+    roots = Counter(each.root.test.column for each in refits if isinstance(each.root, Split))
+    columns = Counter(name for each in refits for name in tested(each))
+    names = [column.name for column in data.schema.inputs]
+    return Stability(
+        tree,
+        {name: roots[name] / repeats for name in names},
+        {name: columns[name] / repeats for name in names},
+        tuple(float(score_of(predicted_codes(each, data), decided)) for each in refits),
+        tuple(each.n_leaves for each in refits),
+    )

@@ -1,0 +1,231 @@
+from contextlib import nullcontext
+
+import numpy as np
+import pytest
+from attrs import evolve
+from hypothesis import given, settings
+
+import purtree as pt
+from purtree import strategies
+from purtree.autofit import fit as fitting
+from purtree.support import progress
+from tests.selection.samples import sample
+from tests.tables import table
+
+
+def check_honest(tree, data):
+    """One rule for each row, each rule met by some row, and the evidence theirs."""
+    assert not tree.blends
+    assert tree.schema == data.schema
+    assert [leaf.summary.rows for leaf in tree.leaves] == np.bincount(pt.apply(tree, data)).tolist()
+    assert all(leaf.summary.rows for leaf in tree.leaves)
+    assert tree == pt.redecide(pt.refit(tree, data)) == pt.from_rules(pt.to_rules(tree))
+
+
+@settings(max_examples=40)
+@given(strategies.datasets())
+def test_any_data_gives_an_honest_tree(data):
+    check_honest(pt.fit(data), data)
+
+
+@settings(max_examples=25)
+@given(strategies.datasets(min_rows=25, max_rows=40))
+def test_any_data_with_imagined_rows_gives_an_honest_tree(data):
+    check_honest(pt.fit(data), data)
+
+
+@pytest.mark.parametrize("task", ["classification", "regression"])
+@pytest.mark.parametrize("options", [{}, {"targets": 2}, {"weighted": True}])
+def test_fit_beats_an_unpruned_tree_with_far_fewer_leaves(task, options):
+    train, test = pt.holdout(sample(task, n=3000, **options), test_size=2600)
+    tree, whole = pt.fit(train), pt.grow(train)
+    check_honest(tree, train)
+    assert pt.score(tree, test) > pt.score(whole, test) + 0.02
+    assert tree.n_leaves < whole.n_leaves / 3
+
+
+def test_a_table_too_large_to_need_imagined_rows(monkeypatch):
+    monkeypatch.setattr(fitting, "_IMAGINED_ROWS", 100)
+    train, test = pt.holdout(sample(n=3000))
+    check_honest(tree := pt.fit(train), train)
+    assert pt.score(tree, test) > pt.score(pt.grow(train), test)
+
+
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_only_the_seed_changes_the_tree(task):
+    data = sample(task, n=200)
+    tree = pt.fit(data, n_jobs=1)
+    assert pt.fit(data, n_jobs=2) == tree
+    assert any(pt.fit(data, seed=seed) != tree for seed in (1, 2, 3))
+    for scaled in (
+        evolve(data, weights=data.weights / 2**30),
+        evolve(data, weights=data.weights * 8),
+    ):
+        assert pt.apply(pt.fit(scaled), data).tolist() == pt.apply(tree, data).tolist()
+
+
+def test_the_unit_of_a_target_changes_no_test():
+    data = sample("regression")
+    tiny = evolve(data, y=data.y / 2**40)
+    assert pt.apply(pt.fit(tiny), data).tolist() == pt.apply(pt.fit(data), data).tolist()
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "leaves"),
+    [
+        ([1], ["a"], 1),
+        ([1, 2, 3, 4] * 10, ["a"] * 40, 1),
+        (range(100), [19.99] * 100, 1),
+        ([0.1, 0.2], ["a", "b"], 2),
+        ([1e-9, 5e-8], ["a", "b"], 2),
+        ([1.0000000000000002, 1.0000000000000004], ["a", "b"], 2),
+        ([-np.inf, 0, np.inf], ["a", "b", "c"], 3),
+        ([-np.inf, 0, np.inf] * 10, ["a", "b", "c"] * 10, 3),
+        ([0.001, 0.002, 0.003], ["a", "b", "c"], 3),
+        ([0, 1, 2, 3], [1e-9, 1e-9, 3e-9, 3e-9], 2),
+        ([5, 5, None, None], ["a", "a", "b", "b"], 2),
+    ],
+)
+def test_plain_cases_are_learned_exactly(x, y, leaves):
+    data = pt.dataset({"x": x, "empty": [np.nan] * len(y)}, y=y)
+    tree = pt.fit(data)
+    assert (tree.n_leaves, pt.predict(tree, data).tolist()) == (leaves, y)
+
+
+@pytest.mark.parametrize("values", [2, 4, 1000])
+@pytest.mark.parametrize("idle", [0, 2])
+def test_inputs_that_only_matter_together(values, idle):
+    x = np.random.default_rng(0).integers(values, size=(2000, 2 + idle)) / values
+    train, test = pt.holdout(pt.dataset(x, y=(x[:, 0] < 0.5) ^ (x[:, 1] < 0.5)), test_size=0.5)
+    assert pt.score(pt.fit(train), test) > 0.95
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_noise_gives_a_tree_of_next_to_nothing(seed):
+    random = np.random.default_rng(seed)
+    x = np.hstack([random.random((1500, 5)), random.integers(2, size=(1500, 10))])
+    assert pt.fit(pt.dataset(x, y=random.random(1500) < 0.3)).n_leaves <= 3
+
+
+@pytest.mark.parametrize("most", [1, 2, 5])
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_max_leaves(task, most):
+    data = sample(task, n=600, classes=5)
+    check_honest(tree := pt.fit(data, max_leaves=most), data)
+    assert tree.n_leaves == most
+
+
+def rare(n):
+    random = np.random.default_rng(0)
+    x = random.random((n, 5))
+    chance = np.where(x[:, 0] > 0.8, np.where(x[:, 1] > 0.5, 0.3, 0.1), 0.0125)
+    return pt.holdout(pt.dataset(x, y=random.random(n) < chance), test_size=0.6)
+
+
+@pytest.mark.parametrize("max_leaves", [None, 2])
+def test_a_class_that_is_nowhere_the_majority_is_still_ranked(max_leaves):
+    train, test = rare(6000)
+    tree = pt.fit(train, max_leaves=max_leaves)
+    assert pt.evaluate(tree, test).auc > 0.78
+    assert tree.n_leaves < 12
+
+
+def test_balanced_classes():
+    train, test = rare(6000)
+    tree = pt.fit(train, class_weight="balanced")
+    assert min(pt.evaluate(tree, test).recall) > 0.7
+    assert tree.root.summary.shares == pytest.approx((0.5, 0.5))
+
+
+@pytest.mark.parametrize("task", ["classification", "regression"])
+@pytest.mark.parametrize("max_leaves", [None, 4])
+def test_monotonic_constraints_hold(task, max_leaves):
+    data, directions = sample(task, n=500), {"a": 1, "b": -1}
+    tree = pt.fit(data, monotonic=directions, max_leaves=max_leaves)
+    check_honest(tree, data)
+    assert tree.n_leaves > 1
+    assert dict(tree.monotonic) == directions
+    assert pt.check_monotonic(tree, directions)
+    assert not pt.check_monotonic(pt.fit(data), directions)
+
+
+@settings(max_examples=25)
+@given(strategies.datasets(kinds=["number"], max_targets=1, task="regression", extreme=False))
+def test_monotonic_constraints_hold_on_any_data(data):
+    directions = {column.name: (-1) ** i for i, column in enumerate(data.schema.inputs)}
+    assert pt.check_monotonic(pt.fit(data, monotonic=directions), directions)
+
+
+@pytest.mark.parametrize("name", ["telco-churn", "credit-g", "adult-train"])
+def test_a_column_of_200_random_categories_is_left_out(name):
+    data = table(name)
+    noise = np.random.default_rng(0).integers(200, size=len(data))
+    inputs = pt.Column("noise", "category", range(200)), *data.schema.inputs
+    noisy = evolve(data, schema=evolve(data.schema, inputs=inputs), x=np.vstack([noise, data.x]))
+    assert pt.importances(pt.fit(noisy))["noise"] == 0
+
+
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_of_two_columns_with_many_categories_only_the_telling_one_is_used(task):
+    random = np.random.default_rng(0)
+    telling, idle = random.integers(100, size=(2, 1500))
+    y = telling % 2 + random.normal(scale=0.7, size=1500)
+    columns = {"idle": idle, "telling": telling}
+    data = pt.dataset(columns, y=y if task == "regression" else y > 0.5, categorical=list(columns))
+    assert dict(pt.importances(pt.fit(data))) == {"idle": 0, "telling": 1}
+
+
+def test_outliers_get_no_rules_of_their_own():
+    random = np.random.default_rng(0)
+    data = pt.dataset(random.random((8000, 4)), y=np.exp(1.5 * random.normal(size=8000)))
+    train, test = pt.holdout(data, test_size=0.75)
+    assert pt.score(pt.fit(train), test) > -0.05
+
+
+def test_churn():
+    tree = pt.fit(data := table("telco-churn"))
+    assert tree.n_leaves <= 30
+    assert pt.score(tree, data) >= 0.79
+
+
+def test_each_stage_fills_its_progress_bar(monkeypatch):
+    bars = []
+
+    def bar(label, total):
+        bars.append((total, steps := []))
+        return nullcontext(steps.append)
+
+    monkeypatch.setattr(progress, "bar", bar)
+    pt.fit(sample())
+    assert len(bars) >= 3
+    assert all(sum(steps) == total for total, steps in bars)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"max_leaves": 0},
+        {"seed": -1},
+        {"seed": None},
+        {"n_jobs": 0},
+        {"class_weight": "even"},
+        {"monotonic": {"a": 2}},
+        {"monotonic": {"absent": 1}},
+    ],
+)
+def test_bad_options_are_refused(options):
+    with pytest.raises(pt.PurtreeError):
+        pt.fit(sample(), **options)
+
+
+def test_class_weights_do_not_let_random_categories_in():
+    random = np.random.default_rng(0)
+    x, noise = random.normal(size=3000), random.integers(1500, size=3000)
+    y = x + 2 * random.normal(size=3000) > 2
+    data = pt.dataset({"noise": noise, "x": x}, y=y, categorical=["noise"])
+    assert dict(pt.importances(pt.fit(data, class_weight="balanced"))) == {"noise": 0, "x": 1}
+
+
+def test_the_tree_remembers_its_constraints():
+    data = pt.dataset({"x": range(40)}, y=[0] * 20 + [1] * 20)
+    assert pt.fit(data, monotonic={"x": 1}).monotonic == (("x", 1),)
