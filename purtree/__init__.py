@@ -20,10 +20,13 @@ from purtree.data.sources.files import read_table
 from purtree.drawing.dot import to_dot
 from purtree.drawing.svg import to_svg
 from purtree.drawing.text import to_text
-from purtree.editing.addresses import node_at, paths_to
+from purtree.editing.addresses import Position, node_at, paths_to, walk_paths
 from purtree.editing.force_split import force_split
 from purtree.editing.graft import collapse, graft
-from purtree.editing.refit import pin_missing, redecide, refit
+from purtree.editing.mapping import map_leaves, map_tests, prune_where, rename
+from purtree.editing.redecide import redecide
+from purtree.editing.refit import pin_missing, refit
+from purtree.editing.restrict import restrict
 from purtree.editing.simplify import simplify
 from purtree.evaluation.evaluate import ClassEvaluation, JointEvaluation, NumberEvaluation, evaluate
 from purtree.evaluation.folds import group_folds, holdout, holdout_folds, time_folds
@@ -44,11 +47,12 @@ from purtree.growing.measures import (
     joint_entropy,
 )
 from purtree.growing.recipe import Recipe, c45, cart, id3
+from purtree.growing.stopping import NodeView
 from purtree.growing.working import Working, working
 from purtree.model.nodes import Leaf, Node, Split, fold, walk
 from purtree.model.schema import Column, Schema
-from purtree.model.summaries import Counts, Joint, Moments
-from purtree.model.tests import Multiway, Subset, Threshold
+from purtree.model.summaries import Counts, Joint, Moments, PoissonMoments
+from purtree.model.tests import IsMissing, Multiway, Subset, Test, Threshold
 from purtree.model.tree import Tree
 from purtree.prediction.batch import apply, predict, predict_proba
 from purtree.prediction.explain import Explanation, explain
@@ -66,6 +70,8 @@ from purtree.selection.stability import Stability, stability
 from purtree.selection.tune import Tuning, tune
 from purtree.support.errors import DataError, PurtreeError, PurtreeWarning, RuleError
 
+__version__ = "0.2.0.dev0"
+
 __all__ = [
     "Change",
     "ClassEvaluation",
@@ -77,6 +83,7 @@ __all__ = [
     "Diff",
     "Explanation",
     "Importances",
+    "IsMissing",
     "Joint",
     "JointEvaluation",
     "Leaf",
@@ -84,7 +91,10 @@ __all__ = [
     "Monotonicity",
     "Multiway",
     "Node",
+    "NodeView",
     "NumberEvaluation",
+    "PoissonMoments",
+    "Position",
     "PruningPath",
     "PruningTable",
     "PruningWorking",
@@ -97,6 +107,7 @@ __all__ = [
     "Split",
     "Stability",
     "Subset",
+    "Test",
     "Threshold",
     "Tree",
     "Tuning",
@@ -132,6 +143,8 @@ __all__ = [
     "intrinsic_value",
     "joint_entropy",
     "load",
+    "map_leaves",
+    "map_tests",
     "node_at",
     "paths_to",
     "permutation_importances",
@@ -142,14 +155,17 @@ __all__ = [
     "prune",
     "prune_pessimistic",
     "prune_reduced_error",
+    "prune_where",
     "pruning_path",
     "pruning_table",
     "pruning_working",
     "read_table",
     "redecide",
     "refit",
+    "rename",
     "repeated_holdout",
     "report",
+    "restrict",
     "save",
     "score",
     "simplify",
@@ -167,5 +183,6 @@ __all__ = [
     "truncate",
     "tune",
     "walk",
+    "walk_paths",
     "working",
 ]

@@ -1,68 +1,162 @@
-"""All of purtree for `toolz.pipe`, as `toolz.curried` is all of toolz.
+"""All of purtree for `pipe` and `compose_left`, as `toolz.curried` is all of toolz.
 
-A function that lacks a positional argument waits for it. In a pipe, the value takes the first
-place, so give the other arguments by name.
+A function that lacks its first argument, the tree or the data, waits for it. One that has it,
+and lacks a later one, waits for that.
 
 >>> from purtree.curried import dataset, grow, id3, pipe, prune
 >>> table = {"sky": ["sun", "sun", "rain"], "play": ["yes", "yes", "no"]}
->>> pipe(table, dataset(target="play"), grow(recipe=id3()), prune(alpha=10))
+>>> pipe(table, dataset(target="play"), grow(id3()), prune(alpha=10))
 <Tree for play: 1 leaf, depth 0>
 >>> prune(alpah=10)
 Traceback (most recent call last):
 TypeError: prune() has no option 'alpah'. Did you mean 'alpha'?
 """
 
+# The classes and the recipes are here as they are.
+# ruff: noqa: F401
 import inspect
 from collections.abc import Callable
-from functools import cache, partial, wraps
-from typing import TYPE_CHECKING, Any
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
-from toolz import pipe
+from toolz import compose_left, pipe
 
-import purtree
-from purtree.support.errors import suggest
+import purtree as pt
+from purtree import (
+    Change,
+    ClassEvaluation,
+    Column,
+    Counts,
+    CrossValidation,
+    DataError,
+    Dataset,
+    Diff,
+    Explanation,
+    Importances,
+    IsMissing,
+    Joint,
+    JointEvaluation,
+    Leaf,
+    Moments,
+    Monotonicity,
+    Multiway,
+    Node,
+    NodeView,
+    NumberEvaluation,
+    PoissonMoments,
+    Position,
+    PruningPath,
+    PruningTable,
+    PruningWorking,
+    PurtreeError,
+    PurtreeWarning,
+    Recipe,
+    RuleError,
+    RuleTable,
+    Schema,
+    Split,
+    Stability,
+    Subset,
+    Test,
+    Threshold,
+    Tree,
+    Tuning,
+    Working,
+    c45,
+    cart,
+    id3,
+)
+from purtree.support.currying import Curried, CurriedOnRows, waiting
 
-if TYPE_CHECKING:  # The classes keep their types. No type says "waits for what it lacks".
-    from purtree import *  # noqa: F403
-    from purtree import Dataset, Recipe  # noqa: F401
-    from purtree.support.errors import DataError, PurtreeError, RuleError  # noqa: F401
-
-_PUBLIC = {name: getattr(purtree, name) for name in purtree.__all__}
-
-__all__ = ["pipe"]
-__all__ += list(_PUBLIC)
+P = ParamSpec("P")
+S = TypeVar("S")
+R = TypeVar("R")
 
 
-def __getattr__(name: str) -> Callable[..., Any]:
-    if name not in _PUBLIC:
-        raise AttributeError(f"purtree.curried has no {name!r}.{suggest(name, _PUBLIC)}")
-    return _curried(_PUBLIC[name]) if inspect.isfunction(_PUBLIC[name]) else _PUBLIC[name]
+def _curry(function: Callable[Concatenate[S, P], R]) -> Curried[S, P, R]:
+    subject = next(iter(inspect.signature(function).parameters))
+
+    def comes_later(given: object) -> bool:
+        if subject == "data":
+            return isinstance(given, Recipe) or callable(given)
+        return subject == "tree" and not isinstance(given, Tree | Leaf | Split)
+
+    return cast(Curried[S, P, R], waiting(function, comes_later, __name__))
 
 
-def __dir__() -> list[str]:
-    return __all__
+def _curry_on_rows(function: Callable[Concatenate[S, Any, P], R]) -> CurriedOnRows[S, P, R]:
+    return cast(CurriedOnRows[S, P, R], _curry(function))
 
 
-@cache
-def _curried(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Unlike `toolz.curry`, this decides by the signature, so it never hides a `TypeError`."""
-    parameters = inspect.signature(function).parameters
-    kinds = {each.kind for each in parameters.values()}
-    needed = [
-        name
-        for name, each in parameters.items()
-        if each.kind <= each.POSITIONAL_OR_KEYWORD and each.default is each.empty
-    ]
+apply = _curry_on_rows(pt.apply)
+check_monotonic = _curry(pt.check_monotonic)
+collapse = _curry(pt.collapse)
+conditional_entropy = _curry(pt.conditional_entropy)
+cost = _curry(pt.cost)
+cross_validate = _curry(pt.cross_validate)
+dataset = _curry(pt.dataset)
+diff = _curry(pt.diff)
+entropy = _curry(pt.entropy)
+evaluate = _curry_on_rows(pt.evaluate)
+explain = _curry_on_rows(pt.explain)
+fit = _curry(pt.fit)
+fold = _curry(pt.fold)
+force_split = _curry(pt.force_split)
+from_rules = _curry(pt.from_rules)
+gain = _curry(pt.gain)
+gain_ratio = _curry(pt.gain_ratio)
+gini = _curry(pt.gini)
+gini_index = _curry(pt.gini_index)
+graft = _curry(pt.graft)
+group_folds = _curry(pt.group_folds)
+grow = _curry(pt.grow)
+holdout = _curry(pt.holdout)
+holdout_folds = _curry(pt.holdout_folds)
+importances = _curry(pt.importances)
+intrinsic_value = _curry(pt.intrinsic_value)
+joint_entropy = _curry(pt.joint_entropy)
+load = _curry(pt.load)
+map_leaves = _curry(pt.map_leaves)
+map_tests = _curry(pt.map_tests)
+node_at = _curry(pt.node_at)
+paths_to = _curry(pt.paths_to)
+permutation_importances = _curry_on_rows(pt.permutation_importances)
+pin_missing = _curry(pt.pin_missing)
+predict = _curry_on_rows(pt.predict)
+predict_one = _curry_on_rows(pt.predict_one)
+predict_proba = _curry_on_rows(pt.predict_proba)
+prune = _curry(pt.prune)
+prune_pessimistic = _curry_on_rows(pt.prune_pessimistic)
+prune_reduced_error = _curry_on_rows(pt.prune_reduced_error)
+prune_where = _curry(pt.prune_where)
+pruning_path = _curry(pt.pruning_path)
+pruning_table = _curry(pt.pruning_table)
+pruning_working = _curry(pt.pruning_working)
+read_table = _curry(pt.read_table)
+redecide = _curry(pt.redecide)
+refit = _curry_on_rows(pt.refit)
+rename = _curry(pt.rename)
+repeated_holdout = _curry(pt.repeated_holdout)
+report = _curry(pt.report)  # type: ignore[arg-type]  # Its **reading could hold `rules`.
+restrict = _curry(pt.restrict)
+save = _curry(pt.save)
+score = _curry_on_rows(pt.score)
+simplify = _curry(pt.simplify)
+stability = _curry(pt.stability)
+time_folds = _curry(pt.time_folds)
+to_csv = _curry(pt.to_csv)
+to_dot = _curry(pt.to_dot)
+to_markdown = _curry(pt.to_markdown)
+to_python = _curry(pt.to_python)
+to_rules = _curry(pt.to_rules)
+to_sql = _curry(pt.to_sql)
+to_svg = _curry(pt.to_svg)
+to_table = _curry(pt.to_table)
+to_text = _curry(pt.to_text)
+truncate = _curry(pt.truncate)
+tune = _curry(pt.tune)
+walk = _curry(pt.walk)
+walk_paths = _curry(pt.walk_paths)
+working = _curry(pt.working)
 
-    @wraps(function)
-    def curried(*args: Any, **options: Any) -> Any:
-        if inspect.Parameter.VAR_KEYWORD not in kinds:
-            for name in options.keys() - parameters.keys():
-                hint = suggest(name, parameters)
-                raise TypeError(f"{function.__name__}() has no option {name!r}.{hint}")
-        if options.keys() >= set(needed[len(args) :]):
-            return function(*args, **options)
-        return partial(curried, *args, **options)
-
-    curried.__module__ = __name__  # Where pickle will look for it.
-    return curried
+__all__ = ["compose_left", "pipe"]
+__all__ += pt.__all__

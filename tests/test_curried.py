@@ -47,8 +47,7 @@ def test_every_public_name_is_there_with_its_help():
             assert getattr(curried, name).__doc__ == value.__doc__
             assert inspect.signature(getattr(curried, name)) == inspect.signature(value)
     assert "grow" in dir(curried)
-    with pytest.raises(AttributeError, match="Did you mean 'prune'"):
-        _ = curried.prnue
+    assert {"pipe", "compose_left"} <= set(curried.__all__)
 
 
 def test_a_step_can_be_sent_to_another_process(train):

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
+from toolz import groupby
 
 from purtree.audit.intervals import Estimate, differ, mean, median, rate
 from purtree.data.conversion import read_levels
@@ -13,13 +14,12 @@ from purtree.data.dataset import Dataset
 from purtree.data.encoding import encode_series
 from purtree.data.table import Table
 from purtree.editing.refit import refit
-from purtree.model.nodes import Leaf
-from purtree.model.regions import regions
+from purtree.model.answers import is_contrary
+from purtree.model.nodes import from_walk
+from purtree.model.regions import leaf_regions
 from purtree.model.schema import Column, Value
-from purtree.model.summaries import Counts, Moments, Summary, per_target, pool
+from purtree.model.summaries import Counts, Moments, Summary, per_target
 from purtree.model.tree import Tree
-from purtree.model.wording import say_region
-from purtree.prediction.blending import is_contrary
 
 THIN = 30
 """Fewer rows than this are thin evidence."""
@@ -73,19 +73,19 @@ def examine_rules(tree: Tree, rows: Dataset, known: Dataset | None) -> list[Find
     """
     before, covered = _Census.of(tree), _Census.on(tree, rows)
     judged = covered if known is rows else known and _Census.on(tree, known)
-    reached = [region for node, region in regions(tree) if isinstance(node, Leaf)]
-    pieces: dict[tuple[str, tuple[Value, ...]], list[int]] = {}
-    for place, (name, leaf) in enumerate(zip(tree.rule_names, tree.leaves, strict=True)):
-        pieces.setdefault((name, per_target(leaf.outcome)), []).append(place)
+    reached = list(leaf_regions(tree.table))
+    keys = list(
+        zip(tree.rule_names, (per_target(leaf.outcome) for leaf in tree.leaves), strict=True)
+    )
     findings = []
-    for (name, outcome), places in pieces.items():
+    for (name, outcome), places in groupby(keys.__getitem__, range(len(keys))).items():
         here = Evidence(*covered.cover(places), judged.results(places, outcome) if judged else [])
         training, drifted, contrary = None, [], False
         if summary := before.summary(places):
             contrary = any(map(is_contrary, tree.schema.targets, summary.parts, outcome))
             training = Evidence(*before.cover(places), before.results(places, outcome))
             drifted = list(_drifts(training, here, comparable=before.weighted <= covered.weighted))
-        conditions = [say_region(tree.schema, reached[place]) for place in places]
+        conditions = [str(reached[place]) for place in places]
         findings.append(Finding(name, conditions, outcome, training, here, drifted, contrary))
     return findings
 
@@ -136,10 +136,13 @@ class _Census:
 
     @classmethod
     def on(cls, tree: Tree, data: Dataset) -> "_Census":
-        return cls.of(refit(Tree(data.schema, tree.root, tree.loss), data))
+        """The counts of these rows, whose schema may list more classes."""
+        bare = from_walk([evolve(node, summary=None) for node in tree.table.nodes])
+        loss = "squared_error" if tree.loss == "poisson" else tree.loss
+        return cls.of(refit(Tree(data.schema, bare, loss), data))
 
     def summary(self, places: list[int]) -> Summary | None:
-        pooled = pool([self.tree.leaves[place].summary for place in places], self.tree.loss)
+        pooled = self.tree.criterion.pool([self.tree.leaves[place].summary for place in places])
         return pooled if self.rows and self.weight else None
 
     def cover(self, places: list[int]) -> tuple[float, Estimate]:
@@ -163,5 +166,5 @@ class _Census:
     ) -> Estimate:
         if isinstance(part, Counts):
             return rate(part.shares[int(target.code(outcome))], rows)
-        estimator = median if self.tree.loss == "absolute_error" else mean
+        estimator = median if self.tree.criterion.medians else mean
         return estimator(part.centre, part.spread, rows)

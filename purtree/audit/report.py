@@ -24,6 +24,7 @@ from purtree.data.cells import from_objects
 from purtree.data.dataset import Dataset
 from purtree.data.sources.frames import open_table
 from purtree.data.table import Table as Rows
+from purtree.data.weighted_rows import labelled
 from purtree.drawing.labels import plain
 from purtree.drawing.markup import Markup, tag
 from purtree.drawing.svg import page_wide
@@ -31,12 +32,11 @@ from purtree.evaluation.evaluate import ClassEvaluation, evaluate
 from purtree.evaluation.metrics import score
 from purtree.model.tree import Tree, check_tree
 from purtree.model.wording import say_value
-from purtree.prediction.routes import plan_of
-from purtree.pruning.weighted_rows import labelled
 from purtree.rules.load import load
 from purtree.rules.write import to_rules
-from purtree.support.display import Table, counted
+from purtree.support.display import Table
 from purtree.support.errors import suggest
+from purtree.support.numbers import counted
 
 _LISTED = 12
 _COLUMNS = 27
@@ -73,7 +73,7 @@ def report(
     table = open_table(data, **reading)
     rows, known = _datasets(tree, data if isinstance(data, Dataset) else table)
     findings = examine_rules(tree, rows, known)
-    inputs = [examine_input(column, table) for column in plan_of(tree).columns]
+    inputs = [examine_input(column, table) for column in tree.table.tested]
     title = title or f"Rules for {', '.join(plain(each.name) for each in tree.schema.targets)}"
     remarks = [*_on_rules(tree, findings), *_on_data(tree, table, rows, known, inputs)]
     measures = known and evaluate(tree, known)

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from purtree.audit.drift import Evidence, Finding
 from purtree.audit.intervals import Estimate
 from purtree.drawing.bars import NumberScale, scales
-from purtree.drawing.labels import amount, plain
+from purtree.drawing.labels import plain
 from purtree.drawing.markup import Markup, tag
 from purtree.drawing.palette import ACCENT, LINE, SHADE
 from purtree.model.tree import Tree
+from purtree.support.numbers import amount
 
 _WIDTH, _DOT = 96, 3.5
 _DATE = re.compile(r"(\d{4}-\d\d-\d\d)")  # A browser would break it at a hyphen.
@@ -31,7 +32,7 @@ def rule_table(tree: Tree, findings: Sequence[Finding]) -> Markup:
     sides = [side for each in findings for side in (each.training, each.here) if side]
     widest = max(side.coverage.high for side in sides)
     axes = [_Axis("{:.1%}".format, lambda share: share / widest), *map(_axis, scaled)]
-    centre = "Median" if tree.loss == "absolute_error" else "Mean"
+    centre = "Median" if tree.criterion.medians else "Mean"
     head = tag(
         "tr",
         tag("th", "Rule", colspan=2),

@@ -12,17 +12,19 @@ from typing import Any
 
 import numpy as np
 from attrs import evolve
+from toolz import pipe
 
 from purtree.autofit.committee import convene, imagine
 from purtree.autofit.leaf_price import FEW, Learn, Trials, run_trials
 from purtree.autofit.rounding import tidy
 from purtree.autofit.screening import screen
 from purtree.autofit.trim import choose, mistakes, trim
-from purtree.data.dataset import Dataset
-from purtree.editing.refit import redecide, refit
+from purtree.data.class_weights import ClassWeight, weigh_classes
+from purtree.data.dataset import Dataset, check_data
+from purtree.editing.redecide import redecide
+from purtree.editing.refit import refit
 from purtree.evaluation.folds import generator, on_each
 from purtree.growing.grow import grow
-from purtree.growing.preparation import check_data, settle, weigh_classes
 from purtree.growing.recipe import Recipe
 from purtree.model.tree import Tree
 from purtree.support.errors import check_number
@@ -41,7 +43,7 @@ def fit(
     data: Dataset,
     *,
     max_leaves: int | None = None,
-    class_weight: Any = None,
+    class_weight: ClassWeight = None,
     monotonic: Mapping[str, int] | None = None,
     seed: int = 0,
     n_jobs: int | None = None,
@@ -64,12 +66,17 @@ def fit(
     check_data(data)
     if max_leaves is not None:
         check_number("max_leaves", max_leaves, 1, whole=True)
-    real = weigh_classes(data, settle(Recipe(class_weight=class_weight), data))
+    real = weigh_classes(data, class_weight)
     rows, learn, random = screen(_effective(real)), partial(grow, n_jobs=n_jobs), generator(seed)
     trials = run_trials(rows, _first_recipe(rows, monotonic), learn, random)
     drafts, size = _draft(rows, trials, max_leaves, learn, random), float(rows.weights.sum())
-    tree = choose(drafts, trials.alpha, size, max_leaves)
-    return trim(redecide(refit(tidy(tree, real), real)), 0, size)
+    return pipe(  # type: ignore[no-any-return]
+        choose(drafts, trials.alpha, size, max_leaves),
+        partial(tidy, data=real),
+        partial(refit, data=real),
+        redecide,
+        partial(trim, alpha=0, size=size),
+    )
 
 
 def _effective(data: Dataset) -> Dataset:

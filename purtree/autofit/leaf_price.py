@@ -11,7 +11,7 @@ from purtree.autofit.trim import error_loss, mistakes
 from purtree.data.dataset import Dataset
 from purtree.evaluation.folds import deal, on_each, parts
 from purtree.evaluation.metrics import mean
-from purtree.evaluation.path_errors import errors_at
+from purtree.evaluation.subtrees import errors_at
 from purtree.growing.recipe import Recipe
 from purtree.model.tree import Tree
 from purtree.pruning.path import cut_alphas

@@ -6,14 +6,13 @@ import numpy as np
 from attrs import evolve
 
 from purtree.data.dataset import Dataset
-from purtree.growing.between import midpoint
+from purtree.data.weighted_rows import WeightedRows, fold_rows
+from purtree.growing.kernel_settings import code_kind
 from purtree.model.nodes import Leaf, Node
 from purtree.model.schema import Kind
-from purtree.model.tests import Threshold
+from purtree.model.tests import IsMissing, Threshold
 from purtree.model.tree import Tree
-from purtree.prediction.routing import route
-from purtree.support.arrays import Ints
-from purtree.support.recursion import Call, run
+from purtree.support.recursion import run
 
 
 def tidy(tree: Tree, data: Dataset) -> Tree:
@@ -22,30 +21,24 @@ def tidy(tree: Tree, data: Dataset) -> Tree:
     The evidence is left as it was, for `refit` to count.
     """
 
-    def visit(node: Node, rows: Ints) -> Call[Node]:
+    def visit(node: Node, rows: WeightedRows, children: list[Node]) -> Node:
         if isinstance(node, Leaf):
             return node
-        column = data.schema[node.test.column]
-        codes = data.x[data.schema.index(column.name)][rows]
-        second = route(node, column, codes) == 1
-        branches = list(zip(node.children, [rows[~second], rows[second]], strict=True))
+        second = rows.branches(node) == 1
         if second.all() or not second.any():
-            branches = [branches[int(second[0])]]
-        elif isinstance(node.test, Threshold):
+            return children[int(second.any())]
+        if isinstance(node.test, Threshold):
+            column, codes = data.schema[node.test.column], rows.codes(node.test.column)
             low, high = np.fmax.reduce(codes[~second]), np.fmin.reduce(codes[second])
             if math.isnan(low) or math.isnan(high):  # All that it asks is whether a value is there.
-                node = evolve(node, test=Threshold(column.name, math.inf), missing=1)
-                branches = branches[::-1] if math.isnan(low) else branches
+                node = evolve(node, test=IsMissing(column.name), missing=1)
+                children = children[::-1] if math.isnan(low) else children
             else:
                 value = readable(float(low), float(high), column.kind)
                 node = evolve(node, test=Threshold(column.name, value))
-        del rows, codes, second
-        children = []
-        while branches:
-            children.append((yield visit(*branches.pop(0))))
-        return children[0] if len(children) == 1 else node.with_children(children)
+        return node.with_children(children)
 
-    return evolve(tree, root=run(visit(tree.root, np.arange(len(data)))))
+    return evolve(tree, root=run(fold_rows(tree.root, WeightedRows.of(data), visit)))
 
 
 def readable(low: float, high: float, kind: Kind = "number") -> float:
@@ -54,7 +47,9 @@ def readable(low: float, high: float, kind: Kind = "number") -> float:
     >>> readable(0.3721, 0.4113), readable(5.0, 6.0), readable(38_250.0, 41_900.0)
     (0.4, 5.5, 40000.0)
     """
-    middle, span = midpoint(low, high, kind), high - low
+    from purtree.kernels.midpoint import midpoint
+
+    middle, span = midpoint(low, high, code_kind(kind)), high - low
     if kind != "number" or span > 1e300:
         return middle
     coarsest = -math.ceil(math.log10(span))

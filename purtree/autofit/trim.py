@@ -5,12 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from purtree.comparing.node_table import cut_back, evidence, losses_and_gains
-from purtree.model.summaries import TOLERANCE, Loss
+from purtree.model.criteria import Loss
+from purtree.model.nodes import summary_of
+from purtree.model.rebuilding import cut_back
 from purtree.model.tree import Tree
 from purtree.pruning.cost_complexity import cost
+from purtree.pruning.gains import gains, node_losses
 from purtree.pruning.path import cut_alphas
 from purtree.pruning.truncate import truncate
+from purtree.support.ties import TOLERANCE
 
 _CHANCE_BITS = 7
 _TELLING_SHARE = 0.03
@@ -23,7 +26,7 @@ def error_loss(tree: Tree) -> Loss:
 
 def mistakes(tree: Tree, size: float) -> float:
     """A tree's errors on its own rows, if their weight counts as `size` rows."""
-    return cost(tree, alpha=0, loss=error_loss(tree)) * size / evidence(tree.root).weight
+    return cost(tree, alpha=0, loss=error_loss(tree)) * size / summary_of(tree.root).weight
 
 
 def trim(tree: Tree, alpha: float, size: float) -> Tree:
@@ -33,12 +36,12 @@ def trim(tree: Tree, alpha: float, size: float) -> Tree:
     also stays if it tells more about the class than chance would, and a fair share of all that
     the tree tells.
     """
-    unit = evidence(tree.root).weight / size
+    unit = summary_of(tree.root).weight / size
     cuts = cut_alphas(tree, loss=error_loss(tree)) <= alpha * unit
     if tree.schema.task == "classification":
         chance = unit * (_CHANCE_BITS + math.log2(len(tree.schema.inputs) or 1))
         bits = cut_alphas(tree, loss="entropy")
-        told = np.sum(losses_and_gains(tree, "entropy")[1], where=bits > chance)
+        told = np.sum(gains(tree.table, node_losses(tree, "entropy")), where=bits > chance)
         cuts &= bits <= max(chance, _TELLING_SHARE * told)
     return cut_back(tree, cuts.tolist())
 

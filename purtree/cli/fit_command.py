@@ -12,10 +12,10 @@ from purtree.cli.base import Command, abruptly_interruptible, check_output, emit
 from purtree.data.conversion import is_gap
 from purtree.data.numerals import read_literal
 from purtree.data.table import Table
-from purtree.growing.recipe import Criterion
+from purtree.model.criteria import CRITERIA
 from purtree.model.schema import Task
 from purtree.model.wording import say_name, say_value
-from purtree.support.display import counted
+from purtree.support.numbers import counted
 
 _USUAL_PRUNING = {"cart": "cost", "id3": "none", "c45": "pessimistic"}
 _METHOD_OF = {"alpha": "cost", "confidence": "pessimistic", "validation": "reduced-error"}
@@ -70,9 +70,7 @@ def _take(settings: dict[str, Any], *names: str) -> dict[str, Any]:
 @options.class_weight
 @options.monotonic
 @click.option("--recipe", type=click.Choice(list(_USUAL_PRUNING)), help="A classic method.")
-@click.option(
-    "--criterion", type=click.Choice(get_args(Criterion)), help="What splits are chosen by."
-)
+@click.option("--criterion", type=click.Choice(list(CRITERIA)), help="What splits are chosen by.")
 @click.option("--max-depth", type=int, metavar="N", help="The most tests on a path.")
 @click.option("--min-samples-split", type=int, metavar="N", help="The fewest rows to split.")
 @click.option("--min-samples-leaf", type=int, metavar="N", help="The fewest rows in a branch.")

@@ -14,9 +14,9 @@ from purtree.data.encoding import pick_row
 from purtree.data.sources.files import read_batches
 from purtree.data.sources.frames import table_of
 from purtree.data.table import Table
-from purtree.export.spreadsheet import csv_cell, probability_headings
-from purtree.prediction.routes import plan_of
+from purtree.export.rule_table import probability_headings
 from purtree.support import progress
+from purtree.support.display import csv_cell
 from purtree.support.errors import DataError
 
 
@@ -103,7 +103,7 @@ def explain(rules: str, given: Sequence[str], row: int | None, **reading: Any) -
       purtree explain churn.rules tenure=3 Contract="One year" TotalCharges=
     """
     tree = pt.load(rules)
-    columns = plan_of(tree).columns
+    columns = tree.table.tested
     if row is not None and len(given) == 1:
         table = pt.read_table(given[0], **reading)
     elif row is None and all("=" in each for each in given):

@@ -1,15 +1,16 @@
 """Two trees' columns brought under one schema, each tree still reading a row in its own way."""
 
 import math
-from collections.abc import Callable
-from datetime import datetime
+from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import compress
 from typing import Any
 
-from purtree.comparing.node_table import tested
-from purtree.comparing.overlaps import Divide
+import numpy as np
+
 from purtree.data.cells import from_objects
 from purtree.data.conversion import read_levels
+from purtree.data.sources.frames import decoded
 from purtree.data.table import Series
 from purtree.model.domains import (
     BOTTOM,
@@ -19,25 +20,27 @@ from purtree.model.domains import (
     Domain,
     Intervals,
     between,
-    cut,
-    everything,
     union,
 )
+from purtree.model.epoch import CALENDAR, MICROSECONDS_A_DAY
 from purtree.model.nodes import Split
-from purtree.model.regions import branches
-from purtree.model.schema import EPOCH, MICROSECONDS_A_DAY, Column, Value, typed
+from purtree.model.overlaps import Divide
+from purtree.model.regions import Region
+from purtree.model.schema import Column, Schema, Value, typed
 from purtree.model.tree import Tree
+from purtree.support.arrays import Floats
 from purtree.support.errors import PurtreeError
 
-_LAST_DAY = (datetime.max - EPOCH).days
 
+def joint_schema(a: Tree, b: Tree) -> Schema:
+    """The columns that either tree tests, with every value that both trees accept.
 
-def joint_columns(a: Tree, b: Tree) -> dict[str, Column]:
-    """The columns that either tree tests, with every value that both trees accept."""
-    joint = tested(a)
-    for name, column in tested(b).items():
-        joint[name] = _join(joint.get(name, column), column)
-    return joint
+    One tree's input may be the other's target, so the schema's target is neither.
+    """
+    joint = {column.name: column for column in a.table.tested}
+    for column in b.table.tested:
+        joint[column.name] = _join(joint.get(column.name, column), column)
+    return Schema(joint.values(), [Column("_" * (1 + max(map(len, joint), default=0)))])
 
 
 def _join(one: Column, other: Column) -> Column:
@@ -47,7 +50,7 @@ def _join(one: Column, other: Column) -> Column:
     if one.categorical and other.categorical:
         levels = list({typed(level): level for level in one.levels + other.levels}.values())
         for strict in (column for column in (one, other) if column.required):
-            levels = [level for level in levels if _code(strict, level) >= 0]
+            levels = list(compress(levels, _codes(strict, levels) >= 0))
         same = one.kind == other.kind and one.levels == other.levels
         return Column(one.name, one.kind if same else "category", tuple(levels), required)
     kinds = {"number" if _numbered(column) else column.kind for column in (one, other)}
@@ -63,19 +66,26 @@ def _numbered(column: Column) -> bool:
     return column.categorical and all(type(level) in (int, float) for level in column.levels)
 
 
-def _code(column: Column, level: Value) -> float:
-    """What scoring makes of another column's category: 7 may be this one's "7"."""
-    if (code := column.code(level)) >= 0:
-        return code
-    return float(read_levels(column, *Series(column.name, from_objects([level])).labelled())[0][0])
+def _codes(column: Column, levels: Sequence[Value]) -> Floats:
+    """What scoring makes of another column's categories: 7 may be this one's "7"."""
+    return read_levels(column, *Series(column.name, from_objects(levels)).labelled())[0]
 
 
-def divider(tree: Tree, joint: dict[str, Column]) -> Divide:
-    """The branches of a tree's splits, as domains of the joint columns."""
+def recode(own: Column, joint: Column, codes: Floats) -> Floats:
+    """The codes of a joint column as a tree's own column reads them."""
+    if not own.categorical:
+        return codes if own.kind == joint.kind else np.floor(codes / own.unit)
+    return read_levels(own, *Series(own.name, decoded(joint, codes)).labelled())[0]
+
+
+def divider(tree: Tree, joint: Schema) -> Divide:
+    """How a tree's splits divide regions of the joint columns."""
     translators = cache(lambda name: translator(tree.schema[name], joint[name]))
 
-    def divide(split: Split) -> list[Domain]:
-        return list(map(translators(split.test.column), branches(split, tree.schema)))
+    def divide(split: Split, region: Region) -> list[Region]:
+        name = split.test.column
+        domains = map(translators(name), split.domains(tree.schema[name]))
+        return [region.narrow(name, domain) for domain in domains]
 
     return divide
 
@@ -84,19 +94,18 @@ def translator(own: Column, joint: Column) -> Callable[[Any], Domain]:
     """From a domain of one column to the values of another that are read as lying in it."""
     if own == joint:
         return lambda domain: domain
-    whole: Any = everything(joint)
+    whole = joint.domain
     if not own.categorical:
         return lambda domain: whole & (domain if own.kind == joint.kind else _days(domain, joint))
     known: list[Any]
     if joint.categorical:
         codes: list[set[int]] = [set() for _ in own.levels]
-        for place, level in enumerate(joint.levels):
-            if (code := _code(own, level)) >= 0:
+        for place, code in enumerate(_codes(own, joint.levels).tolist()):
+            if code >= 0:
                 codes[int(code)].add(place)
         known = [Categories(frozenset(each)) for each in codes]
     else:
-        ends = [[cut(joint, float(level), strict=s) for s in (True, False)] for level in own.levels]
-        known = [between(low, high) for low, high in ends]
+        known = [joint.point(float(level)) for level in own.levels]
     nothing = whole - whole
     unseen = whole - union([nothing, *known])
     return lambda domain: union(
@@ -108,11 +117,10 @@ def _days(domain: Intervals, joint: Column) -> Domain:
     """The timestamps on these dates."""
 
     def midnight(at: Cut) -> Cut:
-        day = at.value + (not at.strict)
-        if math.isinf(day) or day > _LAST_DAY:
+        day = (at.value + (not at.strict)) * MICROSECONDS_A_DAY
+        if math.isinf(day) or day > CALENDAR[1]:
             return TOP if day > 0 else BOTTOM
-        return cut(joint, day * MICROSECONDS_A_DAY, strict=True)
+        return joint.cut(day, strict=True)
 
     spans = [between(midnight(low), midnight(high)) for low, high in domain.spans]
-    days: Domain = union([Intervals((), domain.missing), *spans])
-    return days
+    return union([Intervals((), domain.missing), *spans])

@@ -1,26 +1,22 @@
 """What `diff` returns. Two large trees may differ in a million regions, so each is put into
 words only when it is looked at."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, TypeAlias, overload
+from collections.abc import Iterator, Mapping
+from typing import Any, overload
 
 import numpy as np
 from attrs import evolve, field, frozen
 
-from purtree.data.encoding import encode_cell
-from purtree.model.domains import Domain
-from purtree.model.regions import Region, narrow
-from purtree.model.schema import Column, Schema
+from purtree.data.encoding import encode_row
+from purtree.model.regions import Region
 from purtree.model.summaries import Outcome
 from purtree.model.tree import Tree
-from purtree.model.wording import say_bound, say_bounds, say_outcome
+from purtree.model.wording import say_outcome
 from purtree.support.arrays import Ints
-from purtree.support.display import Table, Tabular, counted
-from purtree.support.errors import DataError, suggest
-from purtree.support.memo import once_each
+from purtree.support.display import Table, Tabular
+from purtree.support.numbers import counted
 
 _MOST_SHOWN = 60
-_Bound: TypeAlias = tuple[Domain, tuple[str, str]]
 
 
 @frozen(repr=False)
@@ -37,11 +33,11 @@ class Change:
     rule_before: str
     rule_after: str
     rows: int | None
-    _schema: Schema = field(eq=False)
     _region: Region = field(eq=False)
 
     def __contains__(self, row: Mapping[str, Any]) -> bool:
-        return _lies_in(self._region, _codes(map(self._schema.__getitem__, self._region), row))
+        region = self._region
+        return encode_row([region.schema[name] for name in region.bounds], row) in region
 
     def __repr__(self) -> str:
         where = f"if {self.condition} then" if self.condition else "always"
@@ -57,7 +53,6 @@ class Diff(Tabular):
     """
 
     notes: tuple[str, ...]
-    _schema: Schema
     _trees: tuple[Tree, Tree]
     _regions: tuple[list[Region], list[Region]]
     _pairs: Ints
@@ -84,33 +79,22 @@ class Diff(Tabular):
         return self._change(places) if isinstance(places, int) else list(map(self._change, places))
 
     def __contains__(self, row: Mapping[str, Any]) -> bool:
-        codes = _codes(self._schema.inputs, row)
-        first, second = (np.array([_lies_in(r, codes) for r in side]) for side in self._regions)
+        codes = encode_row(self._regions[0][0].schema.inputs, row)
+        first, second = (np.array([codes in r for r in side]) for side in self._regions)
         return bool((first[self._pairs[:, 0]] & second[self._pairs[:, 1]]).any())
 
     def _change(self, index: int) -> Change:
         (a, b), (i, j) = self._trees, self._pairs[index].tolist()
-        one, other = self._regions[0][i], self._regions[1][j]
-        bounds = {name: self._bound(name, one, other) for name in {**one, **other}}
+        region = self._regions[0][i] & self._regions[1][j]
         return Change(
-            say_bounds([words for _, words in bounds.values()]),
+            str(region),
             a.leaves[i].outcome,
             b.leaves[j].outcome,
             a.rule_names[i],
             b.rule_names[j],
             None if self._counts is None else int(self._counts[index]),
-            self._schema,
-            {name: domain for name, (domain, _) in bounds.items()},
+            region,
         )
-
-    def _bound(self, name: str, one: Region, other: Region) -> _Bound:
-        """What two regions share in one column, and its words. Many regions hold one domain."""
-        known = _bounds(self)
-        key = id(one.get(name)), id(other.get(name)), name
-        if key not in known:
-            domain = narrow(one, name, other[name])[name] if name in other else one[name]
-            known[key] = domain, say_bound(self._schema[name], domain)
-        return known[key]
 
     def tables(self) -> list[Table]:
         """One row for each change."""
@@ -138,21 +122,3 @@ class Diff(Tabular):
 
     def _repr_html_(self) -> str:
         return Tabular._repr_html_(evolve(self, shown=_MOST_SHOWN))
-
-
-@once_each
-def _bounds(_: Diff) -> dict[object, _Bound]:
-    return {}
-
-
-def _codes(columns: Iterable[Column], row: Mapping[str, Any]) -> dict[str, float]:
-    codes = {}
-    for column in columns:
-        if column.name not in row:
-            raise DataError(f"The row has no column {column.name!r}.{suggest(column.name, row)}")
-        codes[column.name] = encode_cell(column, row[column.name])
-    return codes
-
-
-def _lies_in(region: Region, codes: Mapping[str, float]) -> bool:
-    return all(codes[name] in domain for name, domain in region.items())

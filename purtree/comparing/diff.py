@@ -1,20 +1,20 @@
 """Two trees compared by meaning: the regions in which they give different outcomes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from purtree.comparing.alignment import divider, joint_columns
+from purtree.comparing.alignment import divider, joint_schema, recode
 from purtree.comparing.changes import Diff
-from purtree.comparing.node_table import tested
-from purtree.comparing.overlaps import Divide, leaf_regions, overlaps
 from purtree.data.encoding import encode
-from purtree.model.domains import Categories, Domain
-from purtree.model.nodes import Leaf, Split, descend
-from purtree.model.schema import Column, Schema, typed
-from purtree.model.tree import Tree
-from purtree.support.arrays import Array, Floats, Ints
+from purtree.model.nodes import Leaf, descend
+from purtree.model.overlaps import Divide, overlaps
+from purtree.model.regions import Region
+from purtree.model.schema import Schema, typed
+from purtree.model.tree import Tree, check_tree
+from purtree.prediction.find_leaves import Codes, find_ends
+from purtree.support.arrays import Floats, Ints
 
 
 def diff(a: Tree, b: Tree, data: Any = None) -> Diff:
@@ -30,9 +30,11 @@ def diff(a: Tree, b: Tree, data: Any = None) -> Diff:
     >>> {"x": 2} in diff(old, new), bool(diff(old, old))
     (True, False)
     """
-    columns = joint_columns(a, b)
-    divide_a, divide_b = divider(a, columns), divider(b, columns)
-    regions = leaf_regions(a.root, divide_a), leaf_regions(b.root, divide_b)
+    check_tree(a)
+    check_tree(b)
+    schema = joint_schema(a, b)
+    divide_a, divide_b = divider(a, schema), divider(b, schema)
+    regions = _leaf_regions(a, divide_a, schema), _leaf_regions(b, divide_b, schema)
     numbers: dict[object, int] = {}
     before, after = (
         np.array([numbers.setdefault(typed(leaf.outcome), len(numbers)) for leaf in tree.leaves])
@@ -44,19 +46,19 @@ def diff(a: Tree, b: Tree, data: Any = None) -> Diff:
     pairs = np.column_stack([firsts, np.concatenate(unlike)])
     notes, counts = list(_notes(a, b)), None
     if data is not None:
-        codes = encode(list(columns.values()), data)
-        ends = _ends(a, divide_a, columns, codes), _ends(b, divide_b, columns, codes)
+        codes = encode(schema.inputs, data)
+        ends = _ends(a, schema, codes), _ends(b, schema, codes)
         counts = _count(pairs, *ends, b.n_leaves)
         order = np.argsort(-counts, kind="stable")
         pairs, counts = pairs[order], counts[order]
         if blended := int((np.minimum(*ends) < 0).sum()):
             notes.append(f"That leaves out {blended:,} of the {codes.shape[1]:,} rows.")
-    return Diff(tuple(notes), _schema(columns), (a, b), regions, pairs, counts)
+    return Diff(tuple(notes), (a, b), regions, pairs, counts)
 
 
-def _schema(columns: Mapping[str, Column]) -> Schema:
-    """A schema for these inputs. One tree's input may be the other's target, so it has neither."""
-    return Schema(columns.values(), [Column("_" * (1 + max(map(len, columns), default=0)))])
+def _leaf_regions(tree: Tree, divide: Divide, schema: Schema) -> list[Region]:
+    reached = descend(tree.root, Region(schema), divide)
+    return [region for node, region in reached if isinstance(node, Leaf)]
 
 
 def _notes(a: Tree, b: Tree) -> Iterator[str]:
@@ -64,36 +66,22 @@ def _notes(a: Tree, b: Tree) -> Iterator[str]:
     if first != second:
         yield f"The first tree predicts {first}, and the second {second}."
     for which, tree, other in (("first", a, b), ("second", b, a)):
-        theirs = tested(other)
-        for name, column in tested(tree).items():
-            if column.required and theirs.get(name) != column:
+        for column in tree.table.tested:
+            if column.required and column not in other.table.tested:
+                name = column.name
                 yield f"The {which} tree requires {name!r}: rows that it refuses are not compared."
     if a.blends or b.blends:
-        yield "Rows with gaps are not compared where a tree blends its branches for them."
+        yield "Rows with missing values are not compared where a tree blends its branches for them."
 
 
-def _ends(tree: Tree, divide: Divide, columns: Mapping[str, Column], codes: Floats) -> Ints:
-    """The leaf in whose region each row lies, or -1."""
-    lines = dict(zip(columns, codes, strict=True))
-
-    def hand_down(split: Split, rows: Ints) -> list[Ints]:
-        values = lines[split.test.column][rows]
-        return [rows[_within(domain, values)] for domain in divide(split)]
-
-    ends = np.full(codes.shape[1], -1)
-    reached = descend(tree.root, np.arange(len(ends)), hand_down)
-    for leaf, rows in enumerate(rows for node, rows in reached if isinstance(node, Leaf)):
-        ends[rows] = leaf
-    return ends
-
-
-def _within(domain: Domain, codes: Floats) -> Array:
-    inside: Array = np.isnan(codes) & domain.missing
-    if isinstance(domain, Categories):
-        return inside | np.isin(codes, list(domain.codes))
-    for each in domain.cuts:
-        inside ^= codes >= each.value if each.strict else codes > each.value
-    return inside
+def _ends(tree: Tree, joint: Schema, codes: Floats) -> Ints:
+    """The leaf that each row of the joint columns' codes reaches, or -1 if it is blended."""
+    own = [
+        recode(column, joint[column.name], codes[joint.index(column.name)])
+        for column in tree.table.tested
+    ]
+    ends = find_ends(tree.table, Codes(own, codes.shape[1]), pinned=False, n_jobs=1)
+    return np.where(ends < tree.n_leaves, ends, -1)
 
 
 def _count(pairs: Ints, firsts: Ints, seconds: Ints, width: int) -> Ints:

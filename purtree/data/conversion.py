@@ -1,19 +1,20 @@
 """Cells read as numbers, as instants, or as the levels of a column."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from purtree.data.cells import Labels, Times
-from purtree.data.dates import CALENDAR, ISO, find_layouts, microseconds, read_date, stated_layouts
+from purtree.data.dates import ISO, find_layouts, read_date, stated_layouts
 from purtree.data.numerals import find_mark, is_ambiguous, is_marker, read_literal, read_number
 from purtree.data.table import Series
+from purtree.model.epoch import CALENDAR, microseconds
 from purtree.model.schema import Column, typed
 from purtree.support.arrays import Array, Floats
-from purtree.support.memo import once_each
 
 _FAR_YEAR = 2050
 """`strptime` takes 68 for 2068. From this year on, that is more likely a date of birth."""
@@ -151,33 +152,41 @@ def read_levels(column: Column, series: Series, labels: Labels) -> tuple[Floats,
     if unknown:
         values = labels.held()
         mark = decimal_mark(series, values) or "."
+        match = level_matcher(column, mark, untyped=series.style.untyped)
         for i in unknown:
-            codes[i] = match_level(column, values[i], mark, untyped=series.style.untyped)
+            codes[i] = match(values[i])
         absent = is_blank if any(isinstance(level, str) for level in column.levels) else is_gap
         unknown = [i for i in unknown if np.isnan(codes[i]) and not absent(values[i])]
     return labels.spread(codes), unknown
 
 
-def match_level(column: Column, value: Any, mark: str = ".", *, untyped: bool = False) -> float:
-    """The code of the level that a value is or, failing that, spells in another type; else NaN.
+def level_matcher(
+    column: Column, mark: str = ".", *, untyped: bool = False
+) -> Callable[[Any], float]:
+    """From a value to the code of the level that it is or else spells in another type; or NaN.
 
     The text TRUE is the boolean, and so is 1. The number 7 is the text "7". Text never matches
     other text, though an `untyped` file's cells have lost their padding.
 
-    >>> [match_level(Column("x", "category", (False, True)), cell) for cell in ("TRUE", 0, 2)]
+    >>> list(map(level_matcher(Column("x", "category", (False, True))), ["TRUE", 0, 2]))
     [1.0, 0.0, nan]
     """
-    if isinstance(value, date):
-        return column.code(value.isoformat())
-    if not math.isnan(code := column.code(value)):
-        return code
-    if not isinstance(value, str):
-        return _spellings(column).get(typed(value), _flag_code(column, value))
-    if untyped and value.strip() in _spellings(column):
-        return _spellings(column)[value.strip()]
-    if isinstance(literal := read_literal(value, mark), str):
-        return math.nan
-    return _flag_code(column, literal) if math.isnan(code := column.code(literal)) else code
+    spellings = cache(partial(_spellings, column))
+
+    def match(value: Any) -> float:
+        if isinstance(value, date):
+            return column.code(value.isoformat())
+        if value is None or not math.isnan(column.code(value)):
+            return column.code(value)
+        if not isinstance(value, str):
+            return spellings().get(typed(value), _flag_code(column, value))
+        if untyped and value.strip() in spellings():
+            return spellings()[value.strip()]
+        if isinstance(literal := read_literal(value, mark), str):
+            return math.nan
+        return _flag_code(column, literal) if math.isnan(code := column.code(literal)) else code
+
+    return match
 
 
 def _flag_code(column: Column, value: object) -> float:
@@ -187,7 +196,6 @@ def _flag_code(column: Column, value: object) -> float:
     return column.code(int(value) if isinstance(value, bool) else bool(value))
 
 
-@once_each
 def _spellings(column: Column) -> dict[object, float]:
     """The code of each value, and each text without padding, that just one text level spells."""
     codes: dict[object, float] = {}

@@ -1,5 +1,6 @@
 """A table of rows, encoded for growing and measuring."""
 
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -7,19 +8,16 @@ from attrs import cmp_using, field, frozen
 from numpy.typing import ArrayLike
 
 from purtree.model.schema import Column, Schema
-from purtree.support.arrays import Floats
+from purtree.support.arrays import Floats, sealed
 from purtree.support.errors import DataError
 
 
 def _sealed(array: ArrayLike) -> Floats:
-    """A read-only copy, or the array itself if it is already read-only and laid out for kernels."""
-    shared = isinstance(array, np.ndarray) and not array.flags.writeable
+    """A read-only copy. Even a read-only array may be a view of one that someone can change."""
     try:
-        floats = np.array(array, dtype=np.float64, order="C", copy=None if shared else True)
+        return sealed(array, np.float64)
     except (TypeError, ValueError) as error:
         raise DataError(f"A Dataset holds arrays of codes; see dataset(). ({error})") from None
-    floats.flags.writeable = False
-    return floats
 
 
 _same = cmp_using(eq=lambda a, b: np.array_equal(a, b, equal_nan=True))
@@ -73,6 +71,29 @@ class Dataset:
         check_weights(rows.weights)
         return rows
 
+    def to_frame(self) -> Any:
+        """The rows as a pandas data frame: the inputs, the targets, and any weights other than 1.
+
+        >>> pt.dataset({"x": [1.5, None]}, y=["a", "b"], weight=[1, 3]).to_frame()
+             x  y  weight
+        0  1.5  a     1.0
+        1  NaN  b     3.0
+        """
+        import pandas
+
+        columns: dict[str, Any] = {}
+        for column, codes in zip(
+            self.schema.inputs + self.schema.targets, (*self.x, *self.y), strict=True
+        ):
+            values = columns[column.name] = column.values(codes)
+            if column.categorical:
+                ordered = column.kind == "ordered"
+                columns[column.name] = pandas.Categorical.from_codes(values, column.levels, ordered)
+        if (self.weights != 1).any():
+            names = ("weight" + "_" * n for n in count())
+            columns[next(name for name in names if name not in columns)] = self.weights
+        return pandas.DataFrame(columns, copy=True)
+
     def __len__(self) -> int:
         return len(self.weights)
 
@@ -93,6 +114,17 @@ def assemble(schema: Schema, x: Floats, y: Floats, weights: Floats) -> Dataset:
         view.setflags(write=False)
         object.__setattr__(data, name, view)
     return data
+
+
+def check_data(data: object) -> None:
+    """Refuse anything but a Dataset that has rows."""
+    if not isinstance(data, Dataset):
+        raise DataError(
+            f"Expected a Dataset, not {type(data).__name__}. "
+            "Make one with purtree.dataset(source, target=...)."
+        )
+    if not len(data):
+        raise DataError("There are no rows to grow a tree from.")
 
 
 def check_weights(weights: Floats) -> None:

@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import UTC, date, datetime, timedelta
-
-from purtree.model.schema import EPOCH
+from datetime import datetime
 
 ISO = "ISO 8601"
 
@@ -58,15 +56,3 @@ def stated_layouts(texts: Sequence[str], stated: str) -> list[str]:
     """The user's layout if it fits one of the first few texts, with a time of day if need be."""
     layouts = (stated + clock for clock in _CLOCKS)
     return [each for each in layouts if any(read_date(text, each) for text in texts[:5])][:1]
-
-
-def microseconds(moment: date) -> int:
-    """The time from 1970. An instant with a time zone is counted in UTC."""
-    if not isinstance(moment, datetime):
-        return (moment - EPOCH.date()) // timedelta.resolution
-    start = EPOCH if moment.utcoffset() is None else EPOCH.replace(tzinfo=UTC)
-    return (moment - start) // timedelta.resolution
-
-
-CALENDAR = microseconds(date.min), microseconds(datetime(9999, 12, 31, 23, 59, 59, 999_936))
-"""The first and the last code. As a float, a database's "end of time" would be in year 10000."""

@@ -2,19 +2,19 @@
 
 import math
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from attrs import evolve
 
 from purtree.data.cells import from_objects
-from purtree.data.conversion import match_level, read_instants, read_levels, read_numbers
+from purtree.data.conversion import level_matcher, read_instants, read_levels, read_numbers
 from purtree.data.dataset import Dataset, assemble
 from purtree.data.inference import categorize
 from purtree.data.sources.frames import array_names, is_column, table_of
 from purtree.data.table import Series, Table
-from purtree.model.schema import MICROSECONDS_A_DAY, Column, Schema, Value
+from purtree.model.schema import Column, Schema, Value
 from purtree.support.arrays import Array, Floats
 from purtree.support.errors import DataError, suggest, warn
 
@@ -31,14 +31,13 @@ def encode(columns: Sequence[Column], rows: Any) -> Floats:
     return stack(_each(columns, table), len(table))
 
 
-def encode_columns(schema: Schema, names: Sequence[str], rows: Any) -> tuple[list[Array], int]:
+def encode_columns(schema: Schema, columns: Sequence[Column], rows: Any) -> tuple[list[Array], int]:
     """The codes of some of a schema's inputs, and the number of rows.
 
     Numbers are left where they lie, so an array may have any stride or type, and be the caller's.
     """
-    columns = [schema[name] for name in names]
     if isinstance(rows, Dataset) and rows.schema == schema and not _requires(columns):
-        return [rows.x[schema.index(name)] for name in names], len(rows)
+        return [rows.x[schema.index(column.name)] for column in columns], len(rows)
     table = table_of(rows)
     if isinstance(rows, np.ndarray) and rows.ndim == 2:
         _check_width(schema, rows.shape[1])
@@ -65,31 +64,54 @@ def _check_width(schema: Schema, width: int) -> None:
             raise DataError(f"The array has {width} columns, but the tree has {size} inputs.")
 
 
-def encode_cell(column: Column, value: Any) -> float:
-    """The code of one cell, just as `encode` gives it.
+def read_row(columns: Sequence[Column], row: Mapping[str, Any]) -> dict[str, Any]:
+    """One row's cells in these columns, as `Split.branch` takes them."""
+    try:
+        return {column.name: read_cell(column, row[column.name]) for column in columns}
+    except (LookupError, TypeError):
+        if not hasattr(row, "keys"):
+            kind = type(row).__name__
+            raise DataError(f"A row is a mapping of column to value, not {kind}.") from None
+        if absent := [column.name for column in columns if column.name not in row]:
+            raise DataError(
+                f"The row has no column {', '.join(map(repr, absent))}, which the tree tests. "
+                f"Give None for a missing value.{suggest(absent[0], row.keys())}"
+            ) from None
+        raise
 
-    >>> encode_cell(Column("windy", "category", (False, True)), "TRUE")
-    1.0
+
+def encode_row(columns: Sequence[Column], row: Mapping[str, Any]) -> dict[str, float]:
+    """The codes of one row's cells in these columns, just as `encode` gives them."""
+    values = read_row(columns, row)
+    return {column.name: column.encode(values[column.name]) for column in columns}
+
+
+def read_cell(column: Column, cell: Any) -> Any:
+    """One cell as a category of its column, as the code of a number or a date, or as None.
+
+    >>> read_cell(Column("windy", "category", (False, True)), "TRUE")
+    True
     """
     if column.kind == "number":
-        if isinstance(value, float) and (value == value or not column.required):
-            return value
-        if type(value) is int and value.bit_length() < 1024:
-            return float(value)
-    elif isinstance(value, str | int) and (code := column.code(value)) == code:
-        return code
-    if not column.required and (value is None or (isinstance(value, float) and value != value)):
-        return math.nan
-    if is_column(value):
+        if isinstance(cell, float) and cell == cell:
+            return cell
+        if type(cell) is int and cell.bit_length() < 1024:
+            return float(cell)
+    elif isinstance(cell, str | int) and (code := column.code(cell)) == code:
+        return column.levels[int(code)]
+    if not column.required and (cell is None or (isinstance(cell, float) and cell != cell)):
+        return None
+    if is_column(cell):
         raise DataError(
-            f"Column {column.name!r}: a row has one value, not a {type(value).__name__}. "
+            f"Column {column.name!r}: a row has one value, not a {type(cell).__name__}. "
             "Take a frame's row with frame.iloc[i], or score the whole frame with predict."
         )
     try:
-        cells = from_objects([value])
+        cells = from_objects([cell])
     except DataError as error:
         raise DataError(f"Column {column.name!r}: {error}") from None
-    return float(encode_series(column, Series(column.name, cells))[0])
+    code = float(encode_series(column, Series(column.name, cells))[0])
+    return column.value(code) if column.categorical or code != code else code
 
 
 def pick_row(columns: Sequence[Column], table: Table, position: int) -> dict[str, Any]:
@@ -108,7 +130,7 @@ def pick_row(columns: Sequence[Column], table: Table, position: int) -> dict[str
 
 def find_class(targets: Sequence[Column], text: str) -> Value:
     """The class that some typed text stands for, such as 1 for "1"; or else the text."""
-    found = (target.value(match_level(target, text, untyped=True)) for target in targets)
+    found = (target.value(level_matcher(target, untyped=True)(text)) for target in targets)
     return next((level for level in found if isinstance(level, Value)), text)
 
 
@@ -206,12 +228,10 @@ def encode_series(column: Column, series: Series) -> Array:
     codes: Array
     if column.kind == "number":
         codes = read_numbers(series)
-    elif column.kind == "timestamp":
-        codes = read_instants(series)
-    elif column.kind == "date":
-        codes = np.floor(read_instants(series) / MICROSECONDS_A_DAY)
-    else:
+    elif column.categorical:
         codes = _category_codes(column, series)
+    else:
+        codes = np.floor(read_instants(series) / column.unit)
     if column.required and (gaps := np.isnan(codes)).any():
         raise series.refusal(int(gaps.argmax()), "the value is missing, but it is required.")
     return codes

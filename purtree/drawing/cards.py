@@ -1,26 +1,25 @@
 """What a picture of a tree says: a card for each node that is shown, whatever then draws it."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from attrs import evolve, frozen
+from attrs import frozen
 
+from purtree.data.encoding import read_row
 from purtree.drawing.bars import Gauge, scales
 from purtree.drawing.labels import label, plain
 from purtree.drawing.palette import BORDER, MUTED, PAPER, SHADE, class_colour
 from purtree.model.domains import Categories, Domain
-from purtree.model.nodes import Leaf, Node, Split, descend, walk
-from purtree.model.regions import Region, branches, narrow
+from purtree.model.nodes import Leaf, Node, Split, walk
+from purtree.model.regions import Region
 from purtree.model.schema import Column
 from purtree.model.summaries import per_target
 from purtree.model.tree import Tree, check_tree
 from purtree.model.wording import say_condition, say_outcome
-from purtree.prediction.one_row import encode_row
-from purtree.support.display import counted
 from purtree.support.errors import check_number
+from purtree.support.numbers import counted
 
 _DEEPEST = 12
 _LEGEND = 24
@@ -100,7 +99,7 @@ def sketch(
     if tree.blends:
         notes.append("A row without a value is shared among the branches.")
     if tree.schema.task == "regression" and tree.root.summary:
-        words = "median ± mean" if tree.loss == "absolute_error" else "mean ± standard"
+        words = "median ± mean" if tree.criterion.medians else "mean ± standard"
         notes.append(f"Bars show the {words} deviation.")
     heading = ", ".join(plain(target.name) for target in tree.schema.targets)
     return Sketch(heading, _legend(tree), cards, notes)
@@ -108,7 +107,7 @@ def sketch(
 
 def _fitting_depth(tree: Tree, room: int) -> int:
     added: Counter[int] = Counter()
-    for node, depth in descend(tree.root, 0, lambda split, at: [at + 1] * len(split.children)):
+    for node, depth in zip(tree.table.nodes, tree.table.depths, strict=True):
         added[depth] += len(node.children[1:])
     ends = accumulate(added[depth] for depth in range(_DEEPEST))
     return max(1, sum(1 + more <= room for more in ends))
@@ -129,7 +128,7 @@ def _legend(tree: Tree) -> list[tuple[str, str]]:
 def _cards(tree: Tree, max_depth: int, row: Mapping[str, Any] | None) -> Iterator[Card]:
     scaled, names = scales(tree), tree.rule_names
     total = tree.root.summary.weight if tree.root.summary else 0
-    stack = [_Place(tree.root, None, None, 0, {}, row is not None)]
+    stack = [_Place(tree.root, None, None, 0, Region(tree.schema), row is not None)]
     index = passed = 0
     while stack:
         node, parent, branch, depth, _, lit = place = stack.pop()
@@ -150,20 +149,21 @@ def _cards(tree: Tree, max_depth: int, row: Mapping[str, Any] | None) -> Iterato
 def _below(
     tree: Tree, split: Split, at: _Place, index: int, row: Mapping[str, Any] | None
 ) -> Iterator[_Place]:
-    column, blends = tree.schema[split.test.column], split.missing is None
-    code = encode_row([column], row)[0] if row is not None and at.lit else None
-    for child, domain in zip(split.children, branches(split, tree.schema), strict=True):
-        lit = code is not None and (code in domain or (blends and math.isnan(code)))
-        branch = _branch(column, domain, narrow(at.region, column.name, domain)[column.name])
-        region = narrow(at.region, column.name, evolve(domain, missing=domain.missing or blends))
-        yield _Place(child, index, branch, at.depth + 1, region, lit)
+    column = tree.schema[split.test.column]
+    taken = split.branch(read_row([column], row)) if row is not None and at.lit else -1
+    parts = zip(split.domains(column), at.region.divide(split, blended=True), strict=True)
+    for child, (domain, region) in enumerate(parts):
+        branch = _branch(column, domain, at.region[column.name] & domain)
+        yield _Place(
+            split.children[child], index, branch, at.depth + 1, region, taken in (child, None)
+        )
 
 
 def _branch(column: Column, domain: Domain, reached: Domain) -> Branch:
     """Say a branch, without the categories and the missing value that a test above has taken."""
     if reached:
         narrowed = isinstance(domain, Categories)
-        domain = reached if narrowed else evolve(domain, missing=reached.missing)
+        domain = reached if narrowed else domain.with_missing(reached.missing)
     lines = label(column, domain) if domain else ["never"]
     missing = ("or missing" if lines else "missing") if domain.missing else ""
     return Branch(say_condition(column, domain), lines, missing)

@@ -5,11 +5,12 @@ import textwrap
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from purtree.model.domains import Categories, Domain
+from purtree.model.domains import Domain, Intervals
 from purtree.model.schema import Column, Value
 from purtree.model.summaries import Summary
-from purtree.model.wording import say_condition, say_name, say_value
-from purtree.support.display import counted, text_width
+from purtree.model.wording import comparison_of, say_value
+from purtree.support.display import text_width
+from purtree.support.numbers import amount, counted
 
 T = TypeVar("T")
 
@@ -54,19 +55,16 @@ def pack(items: Iterable[T], size: Callable[[T], float], room: float) -> list[li
 def label(column: Column, domain: Domain) -> list[str]:
     """The known values that take a branch, in lines. The card above it names the column.
 
+    >>> from purtree.model.domains import Categories
     >>> label(Column("size", "ordered", ("S", "M", "L")), Categories(frozenset([1, 2])))
     ['≥ M']
     """
-    name = say_name(column.name)
-    verb, _, rest = say_condition(column, domain).removeprefix(f"{name} ").partition(" ")
-    rest = rest.removesuffix(" or missing") if domain.missing else rest
-    if verb in ("<", "<=", ">", ">="):
-        return wrap(f"{_SIGNS.get(verb, verb)} {rest}")
-    if rest == "not missing":
-        return ["any value"]
-    if isinstance(domain, Categories):
-        return _listing([column.levels[code] for code in sorted(domain.codes)])
-    return []
+    if comparison := comparison_of(column, domain):
+        return wrap(f"{_SIGNS.get(comparison[0], comparison[0])} {comparison[1]}")
+    if isinstance(domain, Intervals):
+        return ["any value"] if domain.cuts else []
+    levels = [column.levels[code] for code in sorted(domain.codes)]
+    return ["any value"] if len(levels) == len(column.levels) > 1 else _listing(levels)
 
 
 def _listing(levels: list[Value]) -> list[str]:
@@ -79,39 +77,6 @@ def _listing(levels: list[Value]) -> list[str]:
         rows.append([f"and {len(words) - sum(map(len, rows)):,} more"])
     texts = [", ".join(row) + ("," if row is not rows[-1] else "") for row in rows]
     return [line for text in texts for line in wrap(text)]
-
-
-def amount(number: float, digits: int = 4) -> str:
-    """A number to a few significant digits, with all of its whole part.
-
-    >>> amount(7043.0), amount(206855.82), amount(2 / 3), amount(3e-9)
-    ('7,043', '206,856', '0.6667', '3e-09')
-    """
-    return f"{number:,.{max(digits, len(f'{abs(number):.0f}')) if abs(number) < 1e15 else digits}g}"
-
-
-def estimate(number: float, scale: float) -> str:
-    """A value, in enough digits to tell it from others within `scale`. A rounded one says so.
-
-    >>> estimate(19.99, 0), estimate(23.456789, 30), estimate(1000.0123456, 0.1)
-    ('19.99', '≈ 23.46', '≈ 1,000.012')
-    """
-    finer = math.log10(abs(number) / scale) if 0 < scale < abs(number) < math.inf else 0
-    text = amount(number, min(17, max(4, 3 + int(finer))))
-    if float(text.replace(",", "")) == number:
-        return text
-    return exact if len(exact := f"{number:,}") <= len(text) + 2 else f"≈ {text}"
-
-
-def percent(share: float) -> str:
-    """A share, which is 0% or 100% only if it is just that.
-
-    >>> percent(0.561), percent(0.999), percent(1.0)
-    ('56%', '>99%', '100%')
-    """
-    if 0 < share < 0.01:
-        return "<1%"
-    return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
 def size(summary: Summary) -> str:

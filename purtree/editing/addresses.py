@@ -3,15 +3,15 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from numbers import Integral
-from typing import TypeAlias, cast
+from typing import NamedTuple, TypeAlias, cast
 
-from purtree.comparing.constraints import edited
-from purtree.comparing.node_table import over
-from purtree.model.nodes import Leaf, Node, Split, descend, walk
+from purtree.model.node_table import Path
+from purtree.model.nodes import Leaf, Node, Split, descend
+from purtree.model.rebuilding import edited, over
+from purtree.model.regions import regions
 from purtree.model.tree import Tree, check_tree
 from purtree.support.errors import PurtreeError, suggest
 
-Path: TypeAlias = tuple[int, ...]
 Address: TypeAlias = str | Sequence[int]
 """A rule's or a block's name, or a path: the index of each child on the way from the root."""
 
@@ -21,10 +21,28 @@ def given_name(node: Node) -> str | None:
     return None if node.name and re.fullmatch(r"R[0-9]+", node.name) else node.name
 
 
-def located(root: Node) -> Iterator[tuple[Node, Path]]:
-    """Each node, in the order of `walk`, with its path."""
+class Position(NamedTuple):
+    """A node, the index of each child on the way to it, and the rows that get there, in words."""
+
+    node: Node
+    path: Path
+    condition: str
+
+
+def walk_paths(tree: Tree) -> Iterator[Position]:
+    """`walk`, with each node's path and its condition in the rule language. The root's is empty.
+
+    >>> tree = pt.grow(pt.dataset({"x": range(6)}, y=list("aaabba")))
+    >>> [(path, condition) for node, path, condition in walk_paths(tree)][-2:]
+    [((1, 0), '2.5 < x <= 4.5'), ((1, 1), 'x > 4.5')]
+    """
+    check_tree(tree)
     top: Path = ()
-    return descend(root, top, lambda split, path: [(*path, i) for i in range(len(split.children))])
+    paths = descend(
+        tree.root, top, lambda split, path: [(*path, i) for i in range(len(split.children))]
+    )
+    pairs = zip(paths, regions(tree.table), strict=True)
+    return (Position(node, path, str(region)) for (node, path), (_, region) in pairs)
 
 
 def paths_to(tree: Tree, at: Address) -> list[Path]:
@@ -39,14 +57,14 @@ def paths_to(tree: Tree, at: Address) -> list[Path]:
         trail(tree.root, at)
         return [tuple(map(int, at))]
     rule_names = iter(tree.rule_names)
-    names = [next(rule_names) if isinstance(node, Leaf) else node.name for node in walk(tree.root)]
+    names = [next(rule_names) if isinstance(node, Leaf) else node.name for node in tree.table.nodes]
     if at not in names:
         raise PurtreeError(f"No rule is named {at!r}.{suggest(at, filter(None, names))}")
-    found: list[Path] = []
-    for name, (_, path) in zip(names, located(tree.root), strict=True):
-        if name == at and not (found and path[: len(found[-1])] == found[-1]):
-            found.append(path)
-    return found
+    places: list[int] = []
+    for place, name in enumerate(names):
+        if name == at and not (places and place < tree.table.ends[places[-1]]):
+            places.append(place)
+    return list(map(tree.table.path, places))
 
 
 def node_at(tree: Tree, at: Address) -> Node:
@@ -85,5 +103,5 @@ def replace_at(tree: Tree, paths: Sequence[Path], change: Callable[[Node, Path],
         root = change(node, path)
         for parent, step in zip(cast(list[Split], above[::-1]), path[::-1], strict=True):
             children = [*parent.children[:step], root, *parent.children[step + 1 :]]
-            root = over(parent, children, tree.loss)
+            root = over(parent, children, tree.criterion)
     return edited(tree, root)

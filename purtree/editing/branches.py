@@ -1,79 +1,85 @@
 """One column's values shared out among subtrees, and the splits that do the sharing."""
 
-import math
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import TypeAlias, cast
 
 from attrs import evolve
 
-from purtree.comparing.constraints import edited
-from purtree.comparing.node_table import over
-from purtree.model.domains import Domain, size_of, start, union
+from purtree.model.domains import Categories, Domain, Intervals, union
 from purtree.model.nodes import Node, Split
-from purtree.model.regions import Region, branches, narrow
+from purtree.model.rebuilding import edited, over
+from purtree.model.regions import Region
 from purtree.model.schema import Column
-from purtree.model.summaries import pool
-from purtree.model.tests import Subset, Test, Threshold
+from purtree.model.tests import IsMissing, Subset, Test, Threshold
 from purtree.model.tree import Tree
 from purtree.support.recursion import Call, run
 
-Piece: TypeAlias = tuple[Domain, Node]
+Branch: TypeAlias = tuple[Domain, Node]
 
 
-def pieces_of(split: Split, region: Region, tree: Tree) -> list[Piece]:
+def branches_of(split: Split, region: Region) -> list[Branch]:
     """Each child, with the values that can reach it from within a region."""
-    name = split.test.column
-    held = {name: region[name]} if name in region else {}
-    domains = [narrow(held, name, domain)[name] for domain in branches(split, tree.schema)]
+    domains = [part[split.test.column] for part in region.divide(split)]
     return list(zip(domains, split.children, strict=True))
 
 
-def assemble(pieces: Sequence[Piece], like: Split, tree: Tree) -> Node:
+def can_blend(split: Split, region: Region) -> bool:
+    """Whether a row of a region can be blended at a split. Every count below it then matters."""
+    return split.missing is None and region[split.test.column].missing
+
+
+def assemble(branches: Sequence[Branch], like: Split, tree: Tree) -> Node:
     """Splits that send each domain to its subtree, in the place of the split `like`.
 
     The domains are disjoint, and each of a number's is one interval at most.
     """
     column = tree.schema[like.test.column]
 
-    def halve(part: Sequence[Piece]) -> Node:
+    def halve(part: Sequence[Branch]) -> Node:
         if len(part) == 1:
             return part[0][1]
-        middle = len(part) // 2 if size_of(part[-1][0]) else len(part) - 1
+        middle = len(part) // 2 if part[-1][0].size else len(part) - 1
         sides = part[:middle], part[middle:]
         children = tuple(map(halve, sides))
         first, second = (union([domain for domain, _ in side]) for side in sides)
-        summary = pool([child.summary for child in children], tree.loss)
+        summary = tree.criterion.pool([child.summary for child in children])
         missing = None if like.missing is None else int(second.missing)
         return Split(_between(column, first, second), children, summary, missing)
 
-    node = halve(sorted(pieces, key=lambda piece: start(piece[0])))
-    return node if len(pieces) == 1 else evolve(node, summary=like.summary, name=like.name)
+    node = halve(sorted(branches, key=lambda branch: branch[0].extent))
+    return node if len(branches) == 1 else evolve(node, summary=like.summary, name=like.name)
 
 
-def _between(column: Column, first: Any, second: Any) -> Test:
-    only_missing = not size_of(second)
-    if column.categorical:
-        codes = range(len(column.levels)) if only_missing else sorted(first.codes)
-        return Subset(column.name, tuple(column.levels[code] for code in codes))
-    if only_missing:
-        return Threshold(column.name, math.inf)
-    return Threshold(column.name, second.cuts[0].value, second.cuts[0].strict)
+def _between(column: Column, first: Domain, second: Domain) -> Test:
+    if not second.size:
+        return IsMissing(column.name)
+    if isinstance(first, Categories):
+        return Subset.of(column, first.codes)
+    low = cast(Intervals, second).cuts[0]
+    return Threshold(column.name, low.value, low.strict)
 
 
-def drop_unreachable(tree: Tree) -> Tree:
-    """Remove the branches that no row can take, given the tests above them."""
+def drop_unreachable(
+    tree: Tree, within: Region | None = None, *, keep_blends: bool = False
+) -> Tree:
+    """Remove the branches that no row `within` a region can take, given the tests above them.
+
+    Below a split that blends, that changes the blend, unless `keep_blends` leaves those alone.
+    """
 
     def visit(node: Node, region: Region) -> Call[Node]:
-        if not isinstance(node, Split):
+        if not isinstance(node, Split) or (keep_blends and can_blend(node, region)):
             return node
         live = []
-        for domain, child in pieces_of(node, region, tree):
+        for domain, child in branches_of(node, region):
             if domain:
-                live.append((domain, (yield visit(child, {**region, node.test.column: domain}))))
+                live.append(
+                    (domain, (yield visit(child, region.replace(node.test.column, domain))))
+                )
         if not live:  # A split that blends, on a column that is always missing here.
             heaviest: Node = yield visit(node.children[node.fallback], region)
             return heaviest
-        split = over(node, [child for _, child in live], tree.loss)
+        split = over(node, [child for _, child in live], tree.criterion)
         return split if len(live) == len(node.children) > 1 else assemble(live, split, tree)
 
-    return edited(tree, run(visit(tree.root, {})))
+    return edited(tree, run(visit(tree.root, within or Region(tree.schema))))

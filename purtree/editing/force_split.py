@@ -1,27 +1,28 @@
 """Forcing a split, and growing the tree again below it."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from attrs import evolve
 
-from purtree.comparing.constraints import refuse_broken
+from purtree.data.class_weights import weigh_classes
 from purtree.data.dataset import Dataset
-from purtree.data.encoding import conform
-from purtree.editing.addresses import Address, Path, given_name, paths_to, replace_at, trail
+from purtree.data.encoding import conform, read_cell
+from purtree.data.figures import check_targets
+from purtree.data.weighted_rows import WeightedRows
+from purtree.editing.addresses import Address, given_name, paths_to, replace_at, trail
 from purtree.editing.branches import drop_unreachable
-from purtree.editing.checks import checked_test
 from purtree.growing.grow import grow
-from purtree.growing.preparation import settle, weigh_classes
-from purtree.growing.recipe import Recipe, cart
-from purtree.model.criteria import total_loss
-from purtree.model.nodes import Leaf, Node, Split
+from purtree.growing.recipe import CART, Recipe, criterion_for
+from purtree.model.monotonicity import NotMonotonicError
+from purtree.model.node_table import Path
+from purtree.model.nodes import Leaf, Node, Split, leaf_for
 from purtree.model.schema import Schema
-from purtree.model.summaries import TOLERANCE, Counts
-from purtree.model.tests import Multiway, Subset, Test, Threshold, count_branches
+from purtree.model.summaries import Counts
+from purtree.model.tests import IsMissing, Test, Threshold
 from purtree.model.tree import Tree, check_tree
-from purtree.pruning.weighted_rows import Flow, divide, summary_of, whole
 from purtree.support.errors import DataError, PurtreeError
+from purtree.support.ties import TOLERANCE, first_largest
 
 
 def force_split(
@@ -38,48 +39,56 @@ def force_split(
     (1.0, 3)
     """
     check_tree(tree)
-    if not isinstance(test, str | Threshold | Subset | Multiway):
+    if not isinstance(test, str | Test):
         raise PurtreeError(f"Give a Threshold, Subset, Multiway or column's name, not {test!r}.")
-    rows = conform(tree.schema, data)
-    recipe = _settled(recipe, tree, rows)
+    recipe, conformed = _settled(recipe, tree), conform(tree.schema, data)
+    everyone = WeightedRows.of(weigh_classes(conformed, recipe.class_weight))
     if recipe.class_weight is None:
-        _check_unweighted(tree, rows)
-    rows = weigh_classes(rows, recipe)
+        _check_unweighted(tree, everyone)
 
     def regrow(old: Node, path: Path) -> Node:
-        flow = _arriving(tree, path, rows)
-        chosen = _best_on(test, rows, flow, recipe) if isinstance(test, str) else test
-        split, parts = _bare(checked_test(chosen, tree.schema), tree, rows, flow, recipe)
-        summary = summary_of(rows, flow, tree.loss, None)
-        empty = Leaf(summary.outcome(tree.schema.targets), summary.vacated())
-        children = tuple(
-            _grown(rows, part, recipe, len(path) + 1) if len(part.places) else empty
-            for part in parts
-        )
+        rows = _arriving(tree, path, everyone)
+        chosen = _best_on(test, rows, recipe) if isinstance(test, str) else test
+        split, parts = _bare(_checked(chosen, tree.schema), tree, rows, recipe)
+        summary = rows.summary(tree.criterion)
+        empty = leaf_for(summary.vacated(), tree.schema.targets)
+        children = [_grown(part, recipe, len(path) + 1) if len(part) else empty for part in parts]
         return evolve(split, children=children, summary=summary, name=given_name(old))
 
     paths = paths_to(tree, at)
     if not recipe.monotonic:
         return drop_unreachable(replace_at(tree, paths, regrow))
     forced = drop_unreachable(replace_at(evolve(tree, monotonic=()), paths, regrow))
-    constrained = evolve(forced, monotonic=tree.monotonic + recipe.monotonic)
-    return refuse_broken(constrained, "Force another split, or use a recipe without `monotonic`.")
+    try:
+        return evolve(forced, monotonic=tree.monotonic + recipe.monotonic)
+    except NotMonotonicError as error:
+        cure = "Force another split, or use a recipe without `monotonic`."
+        raise PurtreeError(f"{error} {cure}") from None
 
 
-def _settled(recipe: Recipe | None, tree: Tree, rows: Dataset) -> Recipe:
+def _settled(recipe: Recipe | None, tree: Tree) -> Recipe:
     """The recipe, with the tree's own loss for a criterion if it names none."""
-    recipe = cart() if recipe is None else recipe
-    if isinstance(recipe, Recipe) and not recipe.criterion and tree.loss != "misclassification":
+    recipe = CART if recipe is None else recipe
+    if isinstance(recipe, Recipe) and not recipe.criterion:
         recipe = evolve(recipe, criterion=tree.loss)
-    recipe = settle(recipe, rows)
-    if tree.schema.task == "regression" and recipe.criterion != tree.loss:
+    if criterion_for(recipe, tree.schema).loss != tree.loss and tree.schema.task == "regression":
         raise PurtreeError(f"The tree's nodes record {tree.loss}, so the criterion must be that.")
     return recipe
 
 
-def _check_unweighted(tree: Tree, rows: Dataset) -> None:
+def _checked(test: Test, schema: Schema) -> Test:
+    """A user's test as the tree will hold it. A date may be given as text."""
+    column = schema[test.column]
+    if isinstance(test, Threshold) and column.kind in ("date", "timestamp"):
+        value: object = test.value
+        test = evolve(test, value=read_cell(column, value)) if isinstance(value, str) else test
+    return test.checked(column, None)
+
+
+def _check_unweighted(tree: Tree, rows: WeightedRows) -> None:
     """Refuse to put unweighted counts, and their outcomes, in a tree grown with `class_weight`."""
-    own, given = tree.root.summary, summary_of(rows, whole(rows), tree.loss, None)
+    check_targets(rows.data, tree.criterion)
+    own, given = tree.root.summary, rows.summary(tree.criterion)
     if not (isinstance(own, Counts) and isinstance(given, Counts)) or own.rows != given.rows:
         return
     if not np.allclose(own.weights, given.weights, rtol=TOLERANCE, atol=0):
@@ -89,71 +98,66 @@ def _check_unweighted(tree: Tree, rows: Dataset) -> None:
         )
 
 
-def _arriving(tree: Tree, path: Path, rows: Dataset) -> Flow:
-    flow = whole(rows)
+def _arriving(tree: Tree, path: Path, rows: WeightedRows) -> WeightedRows:
     for node, step in zip(trail(tree.root, path), path, strict=False):
-        assert isinstance(node, Split)
-        flow = divide(node, rows, flow)[step]
-    if not len(flow.places):
+        rows = rows.divide(cast(Split, node))[step]
+    if not len(rows):
         raise DataError(f"No row reaches the node at {path}, so nothing can be grown there.")
-    return flow
+    return rows
 
 
-def _taken(rows: Dataset, flow: Flow) -> Dataset:
-    return rows.take(flow.places).reweighted(flow.weights)
-
-
-def _best_on(name: str, rows: Dataset, flow: Flow, recipe: Recipe) -> Test:
-    schema = Schema([rows.schema[name]], rows.schema.targets)
-    alone = evolve(rows, schema=schema, x=rows.x[[rows.schema.index(name)]])
+def _best_on(name: str, rows: WeightedRows, recipe: Recipe) -> Test:
+    schema = rows.data.schema
+    alone = Dataset(
+        Schema([schema[name]], schema.targets), [rows.codes(name)], rows.y, rows.weights
+    )
     stump = Recipe(
         criterion=recipe.criterion,
         categorical=recipe.categorical,
         missing=recipe.missing,
         min_samples_leaf=recipe.min_samples_leaf,
-        min_weight_fraction_leaf=_within(recipe, rows, flow).min_weight_fraction_leaf,
+        min_weight_fraction_leaf=_within(recipe, rows).min_weight_fraction_leaf,
         max_depth=1,
     )
-    root = grow(_taken(alone, flow), stump).root
+    root = grow(alone, stump).root
     if isinstance(root, Leaf):
         raise DataError(f"The rows at this node give {name!r} no split. Give a test instead.")
     return root.test
 
 
 def _bare(
-    test: Test, tree: Tree, rows: Dataset, flow: Flow, recipe: Recipe
-) -> tuple[Split, list[Flow]]:
-    """A split that treats gaps as the recipe does, and the flow to each of its blank children."""
-    blending = Split(test, (Leaf(""),) * count_branches(test), missing=None)
-    shared = divide(blending, rows, flow)
-    if tree.schema[test.column].required:
-        return evolve(blending, missing=0), shared
+    test: Test, tree: Tree, rows: WeightedRows, recipe: Recipe
+) -> tuple[Split, list[WeightedRows]]:
+    """A childless split that treats missing values as the recipe does, and each branch's rows."""
+    if isinstance(test, IsMissing) or tree.schema[test.column].required:
+        split = Split(test, (), missing=test.child if isinstance(test, IsMissing) else 0)
+        return split, rows.divide(split)
+    shared = rows.divide(blending := Split(test, (), missing=None))
     if recipe.missing == "blend":
         return blending, shared
     by_weight = np.argsort([-part.weights.sum() for part in shared], kind="stable").tolist()
-    options = [evolve(blending, missing=side) for side in by_weight]
-    gaps = np.isnan(rows.x[rows.schema.index(test.column)][flow.places])
-    if recipe.missing == "share" or not gaps.any():
+    options = [Split(test, (), missing=side) for side in by_weight]
+    if recipe.missing == "share" or not np.isnan(rows.codes(test.column)).any():
         return options[0], shared
 
     def loss(split: Split) -> float:
-        parts = (part for part in divide(split, rows, flow) if len(part.places))
-        return sum(total_loss(summary_of(rows, part, tree.loss, None), tree.loss) for part in parts)
+        parts = filter(len, rows.divide(split))
+        return sum(tree.criterion.total(part.summary(tree.criterion)) for part in parts)
 
-    losses = np.array([loss(split) for split in options])
-    best = options[int(np.argmax(losses <= losses.min() * (1 + TOLERANCE)))]
-    return best, divide(best, rows, flow)
+    best = options[first_largest([-loss(split) for split in options])]
+    return best, rows.divide(best)
 
 
-def _grown(rows: Dataset, flow: Flow, recipe: Recipe, depth: int) -> Node:
+def _grown(rows: WeightedRows, recipe: Recipe, depth: int) -> Node:
     """The subtree for some rows, this far down."""
-    left = None if recipe.max_depth is None else max(recipe.max_depth - depth, 0)
-    return grow(_taken(rows, flow), evolve(_within(recipe, rows, flow), max_depth=left)).root
+    left, stop = None if recipe.max_depth is None else max(recipe.max_depth - depth, 0), recipe.stop
+    deeper = stop and (lambda node: stop(evolve(node, depth=node.depth + depth)))
+    return grow(rows.to_dataset(), evolve(_within(recipe, rows), max_depth=left, stop=deeper)).root
 
 
-def _within(recipe: Recipe, rows: Dataset, flow: Flow) -> Recipe:
+def _within(recipe: Recipe, rows: WeightedRows) -> Recipe:
     """The recipe for a part of the rows. Class weights are in, and shares are of the whole."""
-    times = float(rows.weights.sum() / flow.weights.sum())
+    times = float(rows.data.weights.sum() / rows.weights.sum())
     return evolve(
         recipe,
         class_weight=None,

@@ -6,12 +6,11 @@ from typing import Any
 from attrs import evolve
 
 from purtree.comparing.alignment import translator
-from purtree.comparing.node_table import as_leaf, tested
-from purtree.editing.addresses import Address, Path, given_name, node_at, paths_to, replace_at
+from purtree.editing.addresses import Address, given_name, node_at, paths_to, replace_at
 from purtree.editing.branches import assemble, drop_unreachable
-from purtree.editing.checks import checked_outcome, checked_test, class_code
-from purtree.model.nodes import Leaf, Node, Split, check_split, fold, walk
-from purtree.model.regions import branches
+from purtree.model.checks import checked_outcome
+from purtree.model.node_table import Path
+from purtree.model.nodes import Leaf, Node, Split, as_leaf, fold, walk
 from purtree.model.schema import Column, Schema
 from purtree.model.summaries import Counts, Outcome, Summary, join
 from purtree.model.tree import Tree
@@ -31,7 +30,7 @@ def collapse(tree: Tree, at: Address) -> Tree:
     if isinstance(at, str):
         paths = [path if node_at(tree, path).children else path[:-1] for path in paths]
     deepest_first = sorted(set(paths), key=len, reverse=True)
-    return replace_at(tree, deepest_first, lambda node, _: as_leaf(node, tree.schema))
+    return replace_at(tree, deepest_first, lambda node, _: as_leaf(node, tree.schema.targets))
 
 
 def graft(tree: Tree, at: Address, subtree: Tree | Node | Outcome) -> Tree:
@@ -50,9 +49,9 @@ def graft(tree: Tree, at: Address, subtree: Tree | Node | Outcome) -> Tree:
     if not isinstance(subtree, Tree | Leaf | Split):
         outcome = checked_outcome(subtree, tree.schema)
         return replace_at(tree, paths, lambda node, _: Leaf(outcome, node.summary, node.name))
-    scion = subtree if isinstance(subtree, Tree) else evolve(tree, root=subtree)
+    scion = subtree if isinstance(subtree, Tree) else Tree(tree.schema, subtree, tree.loss)
     names = {column.name for column in tree.schema.inputs}
-    added = [column for name, column in tested(scion).items() if name not in names]
+    added = [column for column in scion.table.tested if column.name not in names]
     if added:
         tree = evolve(tree, schema=Schema([*tree.schema.inputs, *added], tree.schema.targets))
     root = _recast(scion, tree)
@@ -74,33 +73,28 @@ def _recast(scion: Tree, stock: Tree) -> Node:
     """The root of one tree, in the categories and classes of another."""
     _check_targets(scion, stock)
     translators = {
-        name: translator(_readable(column, stock.schema[name]), stock.schema[name])
-        for name, column in tested(scion).items()
-        if column != stock.schema[name]
+        own.name: translator(_readable(own, host), host)
+        for own in scion.table.tested
+        if own != (host := stock.schema[own.name])
     }
 
     def recast(node: Node, children: list[Node]) -> Node:
         summary = node.summary and _summary(node.summary, scion.schema, stock.schema)
-        if isinstance(node, Leaf):
-            leaf = Leaf(checked_outcome(node.outcome, stock.schema), summary, node.name)
-            return node if leaf == node else leaf
-        test, split = checked_test(node.test, scion.schema), node.with_children(children)
-        if (test, summary) != (node.test, node.summary):
-            split = evolve(split, test=test, summary=summary)
-        check_split(split, scion.schema[test.column])
-        if test.column not in translators:
-            return split
-        domains = branches(evolve(split, missing=split.fallback), scion.schema)
-        pieces = zip(map(translators[test.column], domains), children, strict=True)
-        return assemble([piece for piece in pieces if piece[0]], split, stock)
+        node = node.with_children(children)
+        node = node if summary is node.summary else evolve(node, summary=summary)
+        if isinstance(node, Leaf) or node.test.column not in translators:
+            return node
+        domains = evolve(node, missing=node.fallback).domains(scion.schema[node.test.column])
+        branches = zip(map(translators[node.test.column], domains), children, strict=True)
+        return assemble([branch for branch in branches if branch[0]], node, stock)
 
-    return fold(scion.root, recast)
+    return fold(scion, recast)
 
 
 def _check_targets(scion: Tree, stock: Tree) -> None:
     if [each.kind for each in scion.schema.targets] != [each.kind for each in stock.schema.targets]:
         raise PurtreeError("The subtree must predict the same kind and number of targets.")
-    measured = any(node.summary for node in walk(scion.root))
+    measured = any(node.summary for node in walk(scion))
     if stock.schema.task == "regression" and scion.loss != stock.loss and measured:
         raise PurtreeError(
             f"The subtree's nodes record {scion.loss}, and the tree's {stock.loss}. "
@@ -127,7 +121,7 @@ def _summary(summary: Summary, own: Schema, host: Schema) -> Summary:
         return summary
 
     def reorder(counts: Any, mine: Column, theirs: Column) -> Counts:
-        codes = [class_code(theirs, level) for level in mine.levels]
+        codes = [theirs.place(level) for level in mine.levels]
 
         def spread(weights: tuple[float, ...]) -> tuple[float, ...]:
             by_code = dict(zip(codes, weights, strict=True))

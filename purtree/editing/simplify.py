@@ -2,41 +2,40 @@
 
 Two branches agree if they have the same shape: the same tests, leading to the same outcomes.
 Siblings that agree are merged, and so are branches that agree anywhere in a run of splits on one
-column, such as the first two of `x <= 1`, `1 < x <= 2` and `x > 2`. Their evidence is pooled.
+column, such as the first two of `x <= 1`, `1 < x <= 2` and `x > 2`. Their counts are pooled.
 """
 
 from collections.abc import Iterator, Sequence
 
 from attrs import define, evolve, field
 
-from purtree.comparing.constraints import pruned
 from purtree.editing.addresses import given_name
-from purtree.editing.branches import Piece, assemble, drop_unreachable, pieces_of
-from purtree.model.domains import Categories, size_of, start, union
-from purtree.model.nodes import Leaf, Node, Split
+from purtree.editing.branches import Branch, assemble, branches_of, can_blend, drop_unreachable
+from purtree.model.domains import Categories, union
+from purtree.model.nodes import Leaf, Node, Split, walk
+from purtree.model.rebuilding import pruned
 from purtree.model.regions import Region
 from purtree.model.schema import typed
-from purtree.model.summaries import pool
 from purtree.model.tree import Tree, check_tree
-from purtree.support.garbage import postponing_collections
 from purtree.support.recursion import Call, run
 
 
-@postponing_collections()
 def simplify(tree: Tree, *, keep_names: bool = True) -> Tree:
     """Merge the rules that agree, empty branches among them, and drop those that nothing reaches.
 
-    Every row keeps its outcome; in a tree that blends, every row without gaps. A merged rule's
-    probabilities are those of its rows together. Rules with different names give different
-    reasons, and stay apart unless `keep_names` is false.
+    Every row keeps its outcome. A merged rule's probabilities are those of its rows together, so
+    below a split that blends, rules merge only if they all agree. Rules with different names give
+    different reasons, and stay apart unless `keep_names` is false.
 
     >>> tree = pt.grow(pt.dataset({"x": range(8)}, y=list("aaaaabaa")), pt.cart(max_depth=1))
     >>> tree.n_leaves, simplify(tree).n_leaves
     (2, 1)
     """
     check_tree(tree)
-    tree = drop_unreachable(tree)
-    return pruned(tree, run(_Simplifier(tree, keep_names).visit(tree.root, {}, None)))
+    tree = drop_unreachable(tree, keep_blends=True)
+    return pruned(
+        tree, run(_Simplifier(tree, keep_names).visit(tree.root, Region(tree.schema), None))
+    )
 
 
 @define
@@ -49,15 +48,26 @@ class _Simplifier:
     def visit(self, node: Node, region: Region, parent: Split | None) -> Call[Node]:
         if isinstance(node, Leaf):
             return node
-        pieces = []
-        for domain, child in pieces_of(node, region, self.tree):
-            inner = {**region, node.test.column: domain}
-            pieces.append((domain, (yield self.visit(child, inner, node))))
-        merged = self.merge(pieces, node.with_children([child for _, child in pieces]))
+        if can_blend(node, region):
+            return self.blending(node)
+        branches = []
+        for domain, child in branches_of(node, region):
+            inner = region.replace(node.test.column, domain)
+            branches.append((domain, (yield self.visit(child, inner, node))))
+        merged = self.merge(branches, node.with_children([child for _, child in branches]))
         if isinstance(merged, Split) and not (parent and self.continues(parent, node)):
             merged = self.merge(list(self.run_from(merged, region)), merged)
         self.shape(merged)  # Now, while its children's are known: `shape` must not go deep.
         return merged
+
+    def blending(self, split: Split) -> Node:
+        """One leaf if all the leaves below agree, and else the split, which is like no other."""
+        first, *others = leaves = [node for node in walk(split) if not node.children]
+        if any(self.shape(leaf) != self.shape(first) for leaf in others):
+            self.shapes[id(split)] = id(split), split
+            return split
+        only: Node = run(self.overlay(leaves))
+        return evolve(only, summary=split.summary or only.summary, name=only.name or split.name)
 
     def continues(self, split: Split, child: Split) -> bool:
         """Whether a child belongs to the same run as a split."""
@@ -71,29 +81,29 @@ class _Simplifier:
         """The name that keeps a rule apart from others."""
         return given_name(node) if self.keep_names else None
 
-    def run_from(self, top: Split, region: Region) -> Iterator[Piece]:
+    def run_from(self, top: Split, region: Region) -> Iterator[Branch]:
         """The branches that leave the run of splits which starts here."""
-        waiting = pieces_of(top, region, self.tree)
+        waiting = branches_of(top, region)
         while waiting:
             domain, node = waiting.pop()
             if isinstance(node, Split) and self.continues(top, node):
-                waiting += pieces_of(node, {top.test.column: domain}, self.tree)
+                waiting += branches_of(node, region.replace(top.test.column, domain))
             else:
                 yield domain, node
 
-    def merge(self, pieces: Sequence[Piece], split: Split) -> Node:
+    def merge(self, branches: Sequence[Branch], split: Split) -> Node:
         """The split itself if none of these branches agree, and otherwise what replaces it."""
-        groups: list[list[Piece]] = []
-        latest: dict[int, list[Piece]] = {}
-        for domain, node in sorted(pieces, key=lambda piece: start(piece[0])):
+        groups: list[list[Branch]] = []
+        latest: dict[int, list[Branch]] = {}
+        for domain, node in sorted(branches, key=lambda branch: branch[0].extent):
             group = latest.get(self.shape(node))
-            apart = isinstance(domain, Categories) or not size_of(domain)
+            apart = isinstance(domain, Categories) or not domain.size
             if group and (apart or group is groups[-1]):  # Intervals must be neighbours.
                 group.append((domain, node))
             else:
                 groups.append([(domain, node)])
                 latest[self.shape(node)] = groups[-1]
-        if len(groups) == len(pieces):
+        if len(groups) == len(branches):
             return split
         merged = []
         for group in groups:
@@ -114,7 +124,7 @@ class _Simplifier:
             for siblings in zip(*(each.children for each in nodes), strict=True):
                 children.append((yield self.overlay(siblings)))
             node = node.with_children(children)
-        summary = pool([each.summary for each in nodes], self.tree.loss)
+        summary = self.tree.criterion.pool([each.summary for each in nodes])
         name = node.name if all(each.name == node.name for each in nodes) else None
         node = evolve(node, summary=summary, name=name)
         self.shape(node)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from attrs import astuple, frozen
 
+from purtree.data.weighted_rows import labelled
 from purtree.evaluation.metrics import (
     area_under_curve,
     mean,
@@ -16,7 +17,6 @@ from purtree.evaluation.metrics import (
 from purtree.model.schema import Column, Value
 from purtree.model.tree import Tree
 from purtree.prediction.batch import predict_proba
-from purtree.pruning.weighted_rows import labelled
 from purtree.support.arrays import Floats
 from purtree.support.display import Table, Tabular
 

@@ -9,8 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from purtree.data.dataset import Dataset
-from purtree.growing.preparation import check_data
+from purtree.data.dataset import Dataset, check_data
 from purtree.support import progress
 from purtree.support.arrays import Floats, Ints
 from purtree.support.errors import DataError, PurtreeError, check_number

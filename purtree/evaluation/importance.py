@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from purtree.comparing.node_table import losses_and_gains, outline, tested
 from purtree.data.dataset import assemble
+from purtree.data.weighted_rows import labelled
 from purtree.evaluation.folds import generator
 from purtree.evaluation.metrics import predicted_codes, score_of, standard_error
 from purtree.model.nodes import Split
-from purtree.model.summaries import Loss
 from purtree.model.tree import Tree
-from purtree.pruning.weighted_rows import labelled
+from purtree.pruning.gains import PruningLoss, gains, node_losses
 from purtree.support.display import Table, Tabular
 from purtree.support.errors import check_number
 
@@ -48,7 +47,7 @@ class Importances(Tabular, Mapping[str, float]):
         return [Table(["input", "importance", "standard error"][: len(lists)], rows)]
 
 
-def importances(tree: Tree, *, loss: Loss | None = None) -> Importances:
+def importances(tree: Tree, *, loss: PruningLoss = None) -> Importances:
     """Each input's share of the impurity that the tree's splits remove from the training rows.
 
     >>> data = pt.dataset({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1]}, y=[0.0, 1.5, 3.0, 4.5])
@@ -57,8 +56,9 @@ def importances(tree: Tree, *, loss: Loss | None = None) -> Importances:
     a             0.8
     b             0.2
     """
+    losses = node_losses(tree, loss)
     removed = {column.name: 0.0 for column in tree.schema.inputs}
-    for node, gain in zip(outline(tree).nodes, losses_and_gains(tree, loss)[1], strict=True):
+    for node, gain in zip(tree.table.nodes, gains(tree.table, losses), strict=True):
         if isinstance(node, Split):
             removed[node.test.column] += gain
     total = math.fsum(removed.values()) or 1.0
@@ -83,7 +83,7 @@ def permutation_importances(
     falls = np.zeros((len(rows.x), repeats))
     scratch = rows.x.copy()
     shuffled = assemble(rows.schema, scratch, rows.y, rows.weights)  # A view of `scratch`.
-    for place in sorted(map(tree.schema.index, tested(tree))):
+    for place in [tree.schema.index(column.name) for column in tree.table.tested]:
         for repeat in range(repeats):
             random.shuffle(scratch[place])
             after = score_of(predicted_codes(tree, shuffled), rows)

@@ -3,18 +3,15 @@
 Arrays have a row for each target and run along the rows in their last axis, as a `Dataset`'s do.
 """
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from purtree.data.dataset import Dataset
-from purtree.model.schema import Schema
+from purtree.data.weighted_rows import labelled
 from purtree.model.tree import Tree
 from purtree.prediction.batch import predict
-from purtree.prediction.blending import leaf_outcomes
 from purtree.prediction.find_leaves import find_leaves
-from purtree.pruning.weighted_rows import labelled
 from purtree.support.arrays import Array, Floats
 
 
@@ -34,19 +31,12 @@ def score(tree: Tree, data: Any) -> float:
 
 def predicted_codes(tree: Tree, data: Dataset) -> Floats:
     """What `predict` gives for rows under the tree's schema, in the form of `data.y`."""
-    if tree.blends:
-        return outcome_codes(tree.schema, predict(tree, data))
-    return outcome_codes(tree.schema, leaf_outcomes(tree)).take(find_leaves(tree, data.x), 1)
-
-
-def outcome_codes(schema: Schema, outcomes: Array) -> Floats:
-    """The codes of some outcomes, in the form of `Dataset.y`."""
-    by_target = outcomes.reshape(len(outcomes), -1).T
-    if schema.task == "regression":
-        return np.ascontiguousarray(by_target, dtype=np.float64)
-    coders = [lru_cache(None, typed=True)(target.code) for target in schema.targets]
-    pairs = zip(coders, by_target.tolist(), strict=True)
-    return np.array([list(map(code, labels)) for code, labels in pairs])
+    if not tree.blends:
+        return tree.table.leaf_codes.take(find_leaves(tree, data.x), 1)
+    by_target = zip(
+        tree.schema.targets, predict(tree, data).reshape(len(data), -1).T.tolist(), strict=True
+    )
+    return np.array([list(map(target.encode, outcomes)) for target, outcomes in by_target])
 
 
 def score_of(predicted: Floats, data: Dataset) -> Floats:

@@ -1,28 +1,31 @@
 """One grown tree, cut many ways and tried on some rows, without making the trees.
 
 A row that reaches a leaf of the whole tree is answered, in a cut tree, by the highest node above
-that leaf which was cut. So the rows are sent down once, and the rest is a look-up.
+that leaf which was cut. So the rows are sent down once, and the rest is a look-up. A blended
+answer comes from several leaves, so a tree that blends has each subtree tried whole.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 from attrs import frozen
+from toolz import groupby
 
-from purtree.comparing.node_table import as_leaf, cut_back, evidence, losses_and_gains, outline
 from purtree.data.dataset import Dataset
-from purtree.evaluation.metrics import outcome_codes, score, score_of
+from purtree.evaluation.metrics import predicted_codes, score, score_of
+from purtree.model.nodes import summary_of
+from purtree.model.rebuilding import cut_back
 from purtree.model.tree import Tree
 from purtree.prediction.find_leaves import find_leaves
-from purtree.pruning.cost_complexity import SLACK, prune
-from purtree.pruning.truncate import truncate
+from purtree.pruning.cost_complexity import prune
+from purtree.pruning.gains import PruningLoss, node_losses
+from purtree.pruning.path import cut_alphas, pruning_path, turning_points
+from purtree.pruning.truncate import splits_within, truncate
 from purtree.support.arrays import Array, Floats, Ints
-
-_MOST_CELLS = 2**21
 
 
 @frozen
-class Cut:
+class Cutting:
     """Limits to `truncate` to, and then an α to `prune` at: as it is, or per unit of weight."""
 
     max_depth: int | None = None
@@ -32,9 +35,9 @@ class Cut:
 
     def price(self, tree: Tree) -> float | None:
         """The α for this tree."""
-        if self.ccp_alpha is None:
-            return self.alpha
-        return self.ccp_alpha * evidence(tree.root).weight
+        return (
+            self.alpha if self.ccp_alpha is None else self.ccp_alpha * summary_of(tree.root).weight
+        )
 
     def __call__(self, tree: Tree) -> Tree:
         tree = truncate(tree, max_depth=self.max_depth, min_samples_split=self.min_samples_split)
@@ -42,80 +45,71 @@ class Cut:
         return tree if alpha is None else prune(tree, alpha=alpha)
 
 
-@frozen(eq=False)
-class Layout:
-    """A tree as arrays over its nodes, in the order of `walk`.
+def try_cuttings(
+    tree: Tree, cuttings: Sequence[Cutting], test: Dataset
+) -> dict[Cutting, tuple[float, int]]:
+    """For each cutting, the `score` and the number of leaves that `cutting(tree)` has."""
+    table, losses, reached = tree.table, node_losses(tree, None), _reached(tree, test)
+    places, parents = np.arange(len(table.nodes)), np.array(table.parents[1:], np.int64)
 
-    `levels` has the nodes at each depth, `widths` their numbers of children, and `outcomes` the
-    codes of what each gives as a leaf.
-    """
+    def measure(splitting: Array) -> tuple[float, int]:
+        is_leaf = ~splitting & np.append(True, splitting[parents])
+        if tree.blends:
+            return score(cut_back(tree, is_leaf.tolist()), test), int(is_leaf.sum())
+        answering = np.maximum.accumulate(places * is_leaf)[reached]
+        return float(score_of(table.node_codes.take(answering, 1), test)), int(is_leaf.sum())
 
-    tree: Tree
-    parents: Ints
-    widths: Ints
-    levels: list[Ints]
-    outcomes: Floats
-
-    def reached(self, data: Dataset) -> Ints:
-        """The node at which each row ends in the whole tree."""
-        return np.flatnonzero(self.widths == 0)[find_leaves(self.tree, data.x)]
-
-
-def lay_out(tree: Tree) -> Layout:
-    """The `Layout` of a tree."""
-    laid, depths = outline(tree), [0]
-    for parent in laid.parents[1:]:
-        depths.append(depths[parent] + 1)
-    levels = np.split(np.argsort(depths, kind="stable"), np.bincount(depths).cumsum()[:-1])
-    parents = np.array(laid.parents)
-    widths = np.bincount(parents[1:], minlength=len(parents))
-    outcomes = np.array([as_leaf(node, tree.schema).outcome for node in laid.nodes], dtype=object)
-    return Layout(tree, parents, widths, levels, outcome_codes(tree.schema, outcomes))
-
-
-def try_cuts(tree: Tree, cuts: Sequence[Cut], test: Dataset) -> list[tuple[float, int]]:
-    """For each cut, the `score` and the number of leaves that `cut(tree)` has."""
-    layout = lay_out(tree)
-    reached = layout.reached(test)
-    results: list[tuple[float, int]] = []
-    size = max(1, _MOST_CELLS // max(len(layout.parents), test.y.size))
-    for start in range(0, len(cuts), size):
-        splitting = _splitting(layout, cuts[start : start + size])
-        distinct = {marks.tobytes(): marks for marks in splitting.T}
-        scores = _scores(layout, np.column_stack(list(distinct.values())), reached, test)
-        known = dict(zip(distinct, scores, strict=True))
-        leaves = (1 + (layout.widths - 1) @ splitting).tolist()
-        results += zip([known[marks.tobytes()] for marks in splitting.T], leaves, strict=True)
+    results, measured = {}, {}
+    for limits, alike in groupby(lambda c: (c.max_depth, c.min_samples_split), cuttings).items():
+        splits = splits_within(table, *limits)
+        allowed = np.zeros(len(places), bool)
+        allowed[splits] = True
+        cut_at, _ = turning_points(table, losses, splits)
+        for cutting in alike:
+            alpha = cutting.price(tree)
+            splitting = allowed if alpha is None else cut_at > alpha
+            if (key := splitting.tobytes()) not in measured:
+                measured[key] = measure(splitting)
+            results[cutting] = measured[key]
     return results
 
 
-def _splitting(layout: Layout, cuts: Sequence[Cut]) -> Array:
-    """Whether each node (a row) is still a split after each cut (a column)."""
-    tree, parents, widths = layout.tree, layout.parents, layout.widths
-    rows = np.array([evidence(node).rows for node in outline(tree).nodes])
-    gains = np.array(losses_and_gains(tree, None)[1])
-    deepest = np.array([np.inf if cut.max_depth is None else cut.max_depth for cut in cuts])
-    fewest = np.array([cut.min_samples_split * (cut.min_samples_split > 2) for cut in cuts])
-    prices = np.array([cut.price(tree) for cut in cuts], dtype=float) * SLACK
-    splitting, below = np.zeros((len(parents), len(cuts)), dtype=bool), np.zeros((0, len(cuts)))
-    for depth, level in reversed(list(enumerate(layout.levels))):
-        inner = widths[level] > 0
-        splits, profits = level[inner], np.zeros((len(level), len(cuts)))
-        profit = np.add.reduceat(below, widths[splits].cumsum() - widths[splits])
-        profit += gains[splits, None] - (widths[splits, None] - 1) * prices
-        kept = (depth < deepest) & (rows[splits, None] >= fewest) & ~(profit <= 0)
-        splitting[splits], profits[inner], below = kept, np.where(kept, profit, 0), profits
-    for level in layout.levels[1:]:
-        splitting[level] &= splitting[parents[level]]
-    return splitting
+def errors_at(tree: Tree, loss: PruningLoss, alphas: Floats, test: Dataset) -> Floats:
+    """Σw·error and Σw·error² over the rows (two rows), for T_α at each of the rising `alphas`.
+
+    Each row climbs from its leaf, and counts at each node for the αs that make that node a leaf.
+    """
+    if tree.blends:
+        return _errors_of_whole_trees(tree, loss, alphas, test)
+    parents, size = np.array(tree.table.parents), len(alphas)
+    starts = np.append(alphas.searchsorted(cut_alphas(tree, loss=loss)), size)
+    nodes, rows, steps = _reached(tree, test), np.arange(len(test)), np.zeros((2, size + 1))
+    while len(nodes):
+        above = parents[nodes]
+        errors = row_errors(tree, tree.table.node_codes[:, nodes], test.y[:, rows])
+        for power, step in enumerate(steps, 1):
+            amounts = test.weights[rows] * errors**power
+            np.add.at(step, starts[nodes], amounts)
+            np.subtract.at(step, starts[above], amounts)
+        nodes, rows = above[above >= 0], rows[above >= 0]
+    return steps.cumsum(axis=1)[:, :size]
 
 
-def _scores(layout: Layout, splitting: Array, reached: Ints, test: Dataset) -> list[float]:
-    if layout.tree.blends:  # A row with a gap ends at no one node.
-        return [score(cut_back(layout.tree, (~marks).tolist()), test) for marks in splitting.T]
-    answering = np.zeros(splitting.shape, dtype=np.int64)
-    for level in layout.levels[1:]:
-        above = layout.parents[level]
-        answering[level] = np.where(splitting[above], level[:, None], answering[above])
-    predicted = layout.outcomes.take(answering[reached].T, axis=1).swapaxes(0, 1)
-    return list(score_of(predicted, test).tolist())
+def _errors_of_whole_trees(tree: Tree, loss: PruningLoss, alphas: Floats, test: Dataset) -> Floats:
+    path = pruning_path(tree, loss=loss)
+    steps = (np.searchsorted(path.alphas, alphas, side="right") - 1).tolist()
+    sums = {}
+    for step in set(steps):
+        errors = row_errors(tree, predicted_codes(path[step].tree, test), test.y)
+        sums[step] = errors @ test.weights, errors**2 @ test.weights
+    return np.array([sums[step] for step in steps]).T
+
+
+def row_errors(tree: Tree, predicted: Floats, truth: Floats) -> Floats:
+    """Each row's error, averaged over the targets."""
+    return np.asarray(tree.criterion.errors(predicted, truth).mean(axis=0))
+
+
+def _reached(tree: Tree, data: Dataset) -> Ints:
+    """The place of the leaf at which each row ends in the whole tree."""
+    return np.array(tree.table.leaf_places)[find_leaves(tree, data.x)]

@@ -5,57 +5,22 @@ each split the child that would nest deepest goes last, where it needs no condit
 the chain on. A tree then nests n levels only if it has 2ⁿ leaves or more, however deep it is.
 """
 
-import math
-from itertools import pairwise, starmap
-from typing import TypeAlias, cast
+from typing import TypeAlias
 
 from attrs import frozen
 
+from purtree.model.domains import Domain
 from purtree.model.nodes import Split
-from purtree.model.schema import Column, Value
-from purtree.model.tests import Multiway, Subset, Threshold
-from purtree.model.tree import Tree
-from purtree.prediction.routes import plan_of
-from purtree.prediction.routing import branches_by_level
+from purtree.model.schema import Column
+from purtree.model.tree import Tree, check_tree
 from purtree.support.errors import PurtreeError
 
 
 @frozen
-class Branch:
-    """The rows that go to one child of a split."""
-
-    split: Split
-    column: Column
-    child: int
-
-    @property
-    def takes_missing(self) -> bool:
-        """Whether rows without a value are among them."""
-        return self.split.missing == self.child and not self.column.required
-
-    @property
-    def asks_presence(self) -> bool:
-        """Whether the test is `x <= inf`, which every known value passes."""
-        return self.split.test == Threshold(self.column.name, math.inf)
-
-    def operator(self, *, strict: bool) -> str:
-        """How this side of a threshold compares with it."""
-        return (("<=", "<"), (">", ">="))[self.child][strict]
-
-    def levels(self, *, inside: bool) -> list[Value]:
-        """The categories that go to this child or, unless `inside`, to the others."""
-        test, levels = cast(Subset | Multiway, self.split.test), self.column.levels
-        if isinstance(test, Multiway) and inside:
-            return [levels[self.child]]
-        children = zip(levels, branches_by_level(test, self.column), strict=True)
-        return [level for level, child in children if (child == self.child) == inside]
-
-
-@frozen
 class Chain:
-    """The first branch that fits a row decides it, and if none does, the leaf of this index."""
+    """The first case whose domain has a row's value decides it; if none has, this leaf does."""
 
-    cases: tuple[tuple[Branch, "Decision"], ...]
+    cases: tuple[tuple[Column, Domain, "Decision"], ...]
     otherwise: int
     nesting: int
 
@@ -65,30 +30,29 @@ Decision: TypeAlias = Chain | int
 
 def chain(tree: Tree) -> Decision:
     """The whole tree as a chain, or as a leaf's index. A tree that blends is refused."""
-    plan = plan_of(tree)
-    splits = {i: node for i, node in enumerate(plan.nodes) if isinstance(node, Split)}
+    check_tree(tree)
+    table = tree.table
+    splits = {i: node for i, node in enumerate(table.nodes) if isinstance(node, Split)}
     if any(s.missing is None and not tree.schema[s.test.column].required for s in splits.values()):
         raise PurtreeError(
             "This tree blends its branches for a missing value, which an export cannot do. "
             "Send missing values down one branch first, with pin_missing(tree)."
         )
-    children = list(starmap(range, pairwise(plan.firsts.tolist())))
-    nesting = [0] * len(plan.nodes)
+    leaves = {place: leaf for leaf, place in enumerate(table.leaf_places)}
+    nesting = [0] * len(table.nodes)
     for i in reversed(splits):
-        *_, second, deepest = -1, *sorted(nesting[child] for child in children[i])
+        *_, second, deepest = -1, *sorted(nesting[child] for child in table.children[i])
         nesting[i] = max(deepest, second + 1)
 
     def decide(start: int) -> Decision:
         node, cases = start, []
         while split := splits.get(node):
-            column, below = tree.schema[split.test.column], children[node]
+            column, below = tree.schema[split.test.column], table.children[node]
             node = max(reversed(below), key=nesting.__getitem__)
+            branches = zip(split.domains(column), below, strict=True)
             cases += [
-                (Branch(split, column, i), decide(child))
-                for i, child in enumerate(below)
-                if child != node
+                (column, domain, decide(child)) for domain, child in branches if child != node
             ]
-        leaf = int(plan.ends[node])
-        return Chain(tuple(cases), leaf, nesting[start]) if cases else leaf
+        return Chain(tuple(cases), leaves[node], nesting[start]) if cases else leaves[node]
 
     return decide(0)

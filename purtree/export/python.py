@@ -1,19 +1,17 @@
 """A tree as a Python module that needs nothing but the standard library."""
 
+import inspect
 import math
 from collections.abc import Iterator, Sequence
-from importlib import resources
 
-from purtree.data.conversion import match_level
+from purtree.data.conversion import level_matcher
 from purtree.data.numerals import MARKERS, read_literal
-from purtree.export.cases import Branch, Chain, Decision, chain
+from purtree.export import python_runtime
+from purtree.export.cases import Chain, Decision, chain
+from purtree.model.domains import Categories, Domain
 from purtree.model.schema import Column, Value
-from purtree.model.tests import Threshold
 from purtree.model.tree import Tree, check_tree
 from purtree.model.wording import say_code
-from purtree.prediction.blending import leaf_outcomes, leaf_probabilities
-from purtree.prediction.one_row import as_outcomes
-from purtree.prediction.routes import plan_of
 
 _MODULE = '''\
 """A decision tree, exported by purtree. A row is a mapping of column name to value."""
@@ -67,25 +65,25 @@ def to_python(tree: Tree) -> str:
     'yes'
     """
     check_tree(tree)
-    cells = resources.files(__package__).joinpath("python_runtime.py").read_text("utf-8")
-    _, imports, reading = cells.split("\n\n", 2)
+    runtime = inspect.getsource(python_runtime)
+    imports, _, reading = runtime[runtime.index("import ") :].partition("\n\n\ndef ")
     return _MODULE.format(
         imports=imports,
         targets=_literal(tuple(target.name for target in tree.schema.targets)),
         classes=_literal(tree.classes),
-        inputs="".join(f"    {_declaration(column)},\n" for column in plan_of(tree).columns),
+        inputs="".join(f"    {_declaration(column)},\n" for column in tree.table.tested),
         gaps=_literal(tuple(sorted(MARKERS))),
         probabilities=_PROBABILITIES if tree.classes else "",
         rules="\n".join(_lines(chain(tree), _answers(tree), "    ")),
-        reading=reading.lstrip(),
+        reading=f"def {reading}",
     )
 
 
 def _answers(tree: Tree) -> list[str]:
     """What each leaf returns: its name, its outcome and any probabilities."""
-    parts: list[Sequence[object]] = [tree.rule_names, as_outcomes(leaf_outcomes(tree))]
+    parts: list[Sequence[object]] = [tree.rule_names, [leaf.outcome for leaf in tree.leaves]]
     if tree.classes:
-        tables = [list(map(tuple, table.tolist())) for table in leaf_probabilities(tree)]
+        tables = [list(map(tuple, table.tolist())) for table in tree.table.probabilities]
         parts.append(list(zip(*tables, strict=True)) if tables[1:] else tables[0])
     return [", ".join(map(_literal, answer)) for answer in zip(*parts, strict=True)]
 
@@ -100,8 +98,9 @@ def _cells(column: Column) -> Iterator[tuple[object, Value]]:
     """The key of each value that is a level, or stands for one in another type, and that level."""
     literals = [read_literal(level) for level in column.levels if isinstance(level, str)]
     others = [each for each in (*literals, False, True, 0, 1) if not isinstance(each, str)]
+    match = level_matcher(column)
     for key, value in {_key(value): value for value in (*column.levels, *others)}.items():
-        if not math.isnan(code := match_level(column, value)):
+        if not math.isnan(code := match(value)):
             yield key, column.levels[int(code)]
 
 
@@ -117,30 +116,28 @@ def _token(column: Column, level: Value) -> str:
 
 def _lines(decision: Decision, answers: Sequence[str], indent: str) -> Iterator[str]:
     if isinstance(decision, Chain):
-        for branch, inner in decision.cases:
-            yield f"{indent}if {_condition(branch)}:"
+        for column, domain, inner in decision.cases:
+            yield f"{indent}if {_condition(column, domain)}:"
             yield from _lines(inner, answers, indent + "    ")
         decision = decision.otherwise
     yield f"{indent}return {answers[decision]}"
 
 
-def _condition(branch: Branch) -> str:
-    test, column = branch.split.test, branch.column
+def _condition(column: Column, domain: Domain) -> str:
     value = f"x[{column.name!r}]"
-    if not isinstance(test, Threshold):
-        levels = [_token(column, level) for level in branch.levels(inside=True)]
-        levels += ["None"] * branch.takes_missing
-        return f"{value} in {{{', '.join(levels)}}}"
-    if branch.asks_presence and branch.takes_missing == (branch.child == 1):
-        return f"{value} is {'None' if branch.takes_missing else 'not None'}"
-    if column.kind == "number":
-        limit = _literal(float(test.value))
-    else:  # Every ISO date sorts between "-inf" and "inf".
-        limit = repr(say_code(column, test.value))
-    known = f"{value} {branch.operator(strict=test.strict)} {limit}"
-    if branch.takes_missing:
-        return f"{value} is None or {known}"
-    return known if column.required else f"{value} is not None and {known}"
+    if isinstance(domain, Categories):
+        levels = [_token(column, column.levels[code]) for code in sorted(domain.codes)]
+        return f"{value} in {{{', '.join(levels + ['None'] * domain.missing)}}}"
+    if not (comparison := domain.comparison):  # It has every known value, or none.
+        if bool(domain.cuts) == domain.missing:
+            return str(domain.missing)
+        return f"{value} is {'None' if domain.missing else 'not None'}"
+    sign, code = comparison
+    # Every ISO date sorts between "-inf" and "inf".
+    limit = _literal(code if column.kind == "number" else say_code(column, code))
+    if domain.missing:
+        return f"{value} is None or {value} {sign} {limit}"
+    return f"{value} is not None and " * (not column.required) + f"{value} {sign} {limit}"
 
 
 def _literal(value: object) -> str:

@@ -1,4 +1,4 @@
-"""How an exported module reads a row. `to_python` copies this source, so it imports no purtree."""
+"""How an exported module reads a row. `to_python` copies this source, so it uses no purtree."""
 
 import warnings
 from collections.abc import Collection, Mapping

@@ -1,20 +1,16 @@
 """The rules as a table, one line for each: on screen, as CSV and as Markdown."""
 
-import re
 from collections.abc import Sequence
 
 from attrs import frozen
 
-from purtree.export.spreadsheet import csv_cell, probability_headings
-from purtree.model.nodes import Leaf
-from purtree.model.regions import regions
+from purtree.model.regions import leaf_regions
+from purtree.model.schema import Schema
 from purtree.model.summaries import Moments
 from purtree.model.tree import Tree, check_tree
-from purtree.model.wording import say_number, say_region
-from purtree.prediction.blending import leaf_outcomes, leaf_probabilities
+from purtree.model.wording import say_value
 from purtree.support.display import Table, Tabular
 
-_MARKUP = re.compile(r"[\\`*\[\]|~$]|<(?![ =])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _BLENDED = "A row with a missing value is shared among the rules that it could meet."
 
 
@@ -44,12 +40,11 @@ def to_table(tree: Tree) -> RuleTable:
     """
     check_tree(tree)
     schema, summaries = tree.schema, [leaf.summary for leaf in tree.leaves]
-    bounds = (region for node, region in regions(tree) if isinstance(node, Leaf))
     labels = [f" {target.name}" if schema.targets[1:] else "" for target in schema.targets]
     columns: list[tuple[str, Sequence[object]]] = [
         ("rule", tree.rule_names),
-        ("conditions", [say_region(schema, region) or "always" for region in bounds]),
-        *zip([f"outcome{label}" for label in labels], leaf_outcomes(tree).T.tolist(), strict=True),
+        ("conditions", [str(region) or "always" for region in leaf_regions(tree.table)]),
+        *zip([f"outcome{label}" for label in labels], tree.table.outcomes.T.tolist(), strict=True),
     ]
     if any(summaries):
         columns.append(("rows", [summary and summary.rows for summary in summaries]))
@@ -62,28 +57,25 @@ def to_table(tree: Tree) -> RuleTable:
 
 def to_csv(tree: Tree) -> str:
     """`to_table` as CSV, unrounded, in which a spreadsheet runs nothing."""
-    table = to_table(tree).table
-    return "".join(",".join(map(csv_cell, line)) + "\n" for line in (table.headings, *table.rows))
+    return to_table(tree).table.to_csv()
 
 
 def to_markdown(tree: Tree) -> str:
     """`to_table` as a Markdown table, unrounded, in which names show as they were typed."""
-    table = to_table(tree).table
-    lines = (table.headings, ["---"] * len(table.headings), *table.rows)
-    text = "".join(f"| {' | '.join(map(_markdown, line))} |\n" for line in lines)
-    return f"{text}\n{table.title}\n" if table.title else text
+    return to_table(tree).table.to_markdown()
+
+
+def probability_headings(schema: Schema, place: int) -> list[str]:
+    """The heading of each class's probability, which names the target if there are several."""
+    target = schema.targets[place]
+    start = f"{target.name} = " if schema.targets[1:] else ""
+    return [f"P({start}{v if isinstance(v, str) else say_value(v)})" for v in target.levels]
 
 
 def _evidence(tree: Tree, place: int, label: str) -> list[tuple[str, Sequence[object]]]:
     target = tree.schema.targets[place]
     if target.categorical:
         headings = probability_headings(tree.schema, place)
-        return list(zip(headings, leaf_probabilities(tree)[place].T.tolist(), strict=True))
+        return list(zip(headings, tree.table.probabilities[place].T.tolist(), strict=True))
     parts = [leaf.summary and leaf.summary.parts[place] for leaf in tree.leaves]
     return [(f"spread{label}", [p.spread if isinstance(p, Moments) else None for p in parts])]
-
-
-def _markdown(cell: object) -> str:
-    text = "" if cell is None else say_number(cell) if isinstance(cell, float) else str(cell)
-    text = text.lower() if isinstance(cell, bool) else text
-    return "<br>".join(_MARKUP.sub(r"\\\g<0>", text).splitlines())

@@ -4,19 +4,17 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Literal
 
 from purtree.data.numerals import MARKERS
-from purtree.export.cases import Branch, Chain, Decision, chain
+from purtree.export.cases import Chain, Decision, chain
 from purtree.export.sql_dialects import DIALECTS, Dialect
-from purtree.model.schema import EPOCH, Column, Value
-from purtree.model.tests import Threshold
+from purtree.model.domains import Categories, Domain
+from purtree.model.epoch import instant
+from purtree.model.schema import Column, Value
 from purtree.model.tree import Tree
-from purtree.prediction.blending import leaf_outcomes, leaf_probabilities
-from purtree.prediction.routes import plan_of
 from purtree.support.errors import PurtreeError, check_choice, warn
-from purtree.support.memo import once_each
 
 _SPARK_LEAVES = 2000
 
@@ -48,7 +46,7 @@ def to_sql(
     """
     check_choice("dialect", dialect, DIALECTS)
     check_choice("value", value, ("outcome", "probability", "rule"))
-    sql, decision, tested = DIALECTS[dialect], chain(tree), plan_of(tree).columns
+    sql, decision, tested = DIALECTS[dialect], chain(tree), tree.table.tested
     answers = [_literal(sql, answer) for answer in _answers(tree, value, label, target)]
     if not isinstance(decision, Chain):
         return answers[decision]
@@ -83,8 +81,8 @@ def _answers(tree: Tree, value: str, label: Value | None, target: str | None) ->
     column = tree.schema.targets[place]
     if value == "outcome":
         _sort(column)
-        return list(leaf_outcomes(tree)[:, place].tolist())
-    table = leaf_probabilities(tree)[place]
+        return list(tree.table.outcomes[:, place].tolist())
+    table = tree.table.probabilities[place]
     code = 1 if label is None and len(column.levels) == 2 else column.code(label)
     if math.isnan(code):
         classes = ", ".join(map(repr, column.levels))
@@ -95,7 +93,7 @@ def _answers(tree: Tree, value: str, label: Value | None, target: str | None) ->
 def _check_names(tree: Tree, dialect: str) -> None:
     sql, cure = DIALECTS[dialect], "Rename it in the rule file."
     uses = Counter(sql.identity(column.name) for column in tree.schema.inputs)
-    for name in (column.name for column in plan_of(tree).columns):
+    for name in (column.name for column in tree.table.tested):
         if re.search(sql.forbidden, name):
             raise PurtreeError(f"{dialect} cannot name a column {name!r}. {cure}")
         if uses[sql.identity(name)] > 1:
@@ -109,51 +107,44 @@ def _lines(sql: Dialect, case: Chain, answers: Sequence[str], indent: str) -> It
         return iter([answers[decision]])
 
     yield "CASE"
-    for branch, decision in case.cases:
+    for column, domain, decision in case.cases:
         lines = then(decision)
-        yield f"{indent}  WHEN {_condition(sql, branch)} THEN {next(lines)}"
+        yield f"{indent}  WHEN {_condition(sql, column, domain)} THEN {next(lines)}"
         yield from lines
     yield f"{indent}  ELSE {answers[case.otherwise]}"
     yield f"{indent}END"
 
 
-def _condition(sql: Dialect, branch: Branch) -> str:
-    """True for a branch's rows, and false or NULL for the others."""
-    test, column = branch.split.test, branch.column
-    if not isinstance(test, Threshold):
-        if branch.takes_missing:
-            return _outside(sql, column, branch.levels(inside=False))
-        return _among(sql, column, branch.levels(inside=True))
-    if branch.asks_presence:
-        return _presence(sql, branch)
-    known = _comparison(sql, branch, test)
-    return f"COALESCE({known}, {sql.truth[True]})" if branch.takes_missing else known
-
-
-def _presence(sql: Dialect, branch: Branch) -> str:
-    if branch.takes_missing == (branch.child == 0):
-        return sql.truth[branch.takes_missing]
-    return f"{_reading(sql, branch.column)} IS {'NULL' if branch.takes_missing else 'NOT NULL'}"
-
-
-def _comparison(sql: Dialect, branch: Branch, test: Threshold) -> str:
-    value, strict = _reading(sql, branch.column), test.strict
-    if branch.column.kind == "number":
-        limit = sql.write_float(float(test.value))
+def _condition(sql: Dialect, column: Column, domain: Domain) -> str:
+    """True for the rows whose value is in a domain, and false or NULL for the others."""
+    if isinstance(domain, Categories):
+        if domain.missing:
+            others = [each for code, each in enumerate(column.levels) if code not in domain.codes]
+            return _outside(sql, column, others)
+        return _among(sql, column, [column.levels[code] for code in sorted(domain.codes)])
+    if not (comparison := domain.comparison):  # It has every known value, or none.
+        if bool(domain.cuts) == domain.missing:
+            return sql.truth[domain.missing]
+        return f"{_reading(sql, column)} IS {'NULL' if domain.missing else 'NOT NULL'}"
+    sign, code = comparison
+    if column.kind == "number":
+        limit = sql.write_float(code)
     else:
-        moment, strict = _moment(branch.column, test)
+        sign, moment = _with_instant(column, sign, code)
         limit = sql.moment.format(moment.isoformat(" ", "microseconds"))
-    return f"{value} {branch.operator(strict=strict)} {limit}"
+    known = f"{_reading(sql, column)} {sign} {limit}"
+    return f"COALESCE({known}, {sql.truth[True]})" if domain.missing else known
 
 
-def _moment(column: Column, test: Threshold) -> tuple[datetime, bool]:
-    """The threshold as an instant, and whether it is strict. A day lasts until the next begins."""
+def _with_instant(column: Column, sign: str, code: float) -> tuple[str, datetime]:
+    """The same comparison, with an instant. A day lasts until the next begins."""
+    strict, closed = (("<", "<="), (">=", ">"))[sign[0] == ">"]
+    if column.kind == "date" and sign == closed:
+        sign, code = strict, code + 1
     try:
-        if column.kind == "date":
-            return EPOCH + timedelta(days=test.value + (not test.strict)), True
-        return EPOCH + timedelta(microseconds=test.value), test.strict
+        return sign, instant(int(code) * column.unit)
     except OverflowError:
-        return (datetime.max, False) if test.value > 0 else (datetime.min, True)
+        return (closed, datetime.max) if code > 0 else (strict, datetime.min)
 
 
 def _among(sql: Dialect, column: Column, levels: Sequence[Value]) -> str:
@@ -201,16 +192,15 @@ def _reading(sql: Dialect, column: Column) -> str:
     return template.format(sql.quote_name(column.name))
 
 
-@once_each
 def _sort(column: Column) -> type[Value]:
     """The one type of a column's levels."""
-    sorts = {type(level) for level in column.levels}
+    sorts = column.level_types
     if len(sorts) > 1 and sorts != {int, float}:
         raise PurtreeError(
             f"The values of {column.name!r} mix text, numbers or booleans, which one SQL column "
             "cannot hold. Give them one type in the rule file."
         )
-    return sorts.pop() if len(sorts) == 1 else float
+    return next(iter(sorts)) if len(sorts) == 1 else float
 
 
 def _literal(sql: Dialect, value: Value) -> str:

@@ -1,23 +1,21 @@
 """The last step of growing in C4.5."""
 
-from attrs import evolve
+from collections.abc import Sequence
 
-from purtree.model.criteria import total_loss
-from purtree.model.nodes import Leaf, Node, fold
-from purtree.model.tree import Tree
+from purtree.model.criteria import MISCLASSIFICATION
+from purtree.model.nodes import Node, as_leaf, fold, summary_of
+from purtree.model.schema import Column
 
 
-def collapse_idle(tree: Tree) -> Tree:
+def collapse_idle(root: Node, targets: Sequence[Column]) -> Node:
     """Make a leaf of each subtree that gets no more training rows right than a leaf would."""
 
     def visit(node: Node, below: list[tuple[Node, float]]) -> tuple[Node, float]:
-        assert node.summary
-        own = total_loss(node.summary, "misclassification")
-        if isinstance(node, Leaf):
+        own = MISCLASSIFICATION.total(summary_of(node))
+        if not below:
             return node, own
-        errors = sum(errors for _, errors in below)
-        if errors >= own - 1e-3:
-            return Leaf(node.summary.outcome(tree.schema.targets), node.summary), errors
-        return node.with_children([child for child, _ in below]), errors
+        children, errors = zip(*below, strict=True)
+        idle = sum(errors) >= own - 1e-3
+        return as_leaf(node, targets) if idle else node.with_children(children), sum(errors)
 
-    return evolve(tree, root=fold(tree.root, visit)[0])
+    return fold(root, visit)[0]

@@ -1,29 +1,28 @@
 """`grow`: what TreeGenerate needs around it."""
 
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from purtree.data.dataset import Dataset
+from purtree.data.class_weights import weigh_classes
+from purtree.data.dataset import Dataset, check_data
 from purtree.data.encoding import conform
+from purtree.data.weighted_rows import WeightedRows
+from purtree.growing import stopping
 from purtree.growing.collapse import collapse_idle
-from purtree.growing.preparation import check_data, loss_of, settle, weigh_classes
-from purtree.growing.recipe import Recipe, cart
+from purtree.growing.recipe import CART, Recipe, criterion_for
+from purtree.growing.sample import Attributes, Choose
+from purtree.growing.tree_generate import tree_generate
+from purtree.model.criteria import Criterion
 from purtree.model.tree import Tree
 from purtree.support import progress
-from purtree.support.arrays import Array
-from purtree.support.garbage import postponing_collections
 from purtree.support.recursion import run
 from purtree.support.threads import thread_count
 
 if TYPE_CHECKING:
-    from purtree.growing.choose import Choose, Splitter
-    from purtree.growing.sample import Sample
-
-CART = cart()
+    from purtree.growing.choose import Splitter
 
 
 def grow(
@@ -38,44 +37,47 @@ def grow(
     >>> pt.grow(data).root.test
     Threshold(column='x', value=5.0, strict=False)
     """
-    from purtree.growing.tree_generate import tree_generate
-
-    with growing(data, recipe, validation, n_jobs) as (splitter, choose, d):
-        root = run(tree_generate(d, all_of(data), choose, data.schema))
-    tree = Tree(data.schema, root, loss_of(splitter.recipe), recipe.monotonic or ())
-    return collapse_idle(tree) if recipe.quinlan else tree
-
-
-def all_of(data: Dataset) -> Array:
-    """Every attribute."""
-    return np.arange(len(data.x))
-
-
-@contextmanager
-def growing(
-    data: Dataset, recipe: Recipe, validation: Any, n_jobs: int | None
-) -> Iterator[tuple["Splitter", "Choose", "Sample"]]:
-    """A splitter, its way of choosing under every guard that applies, and all the rows."""
-    from purtree.growing import stopping as guards
     from purtree.growing.choose import Splitter
-    from purtree.growing.workspace import LARGE, workspace
+    from purtree.growing.workspace import LARGE
 
     check_data(data)
-    recipe = settle(recipe, data)
-    large = data.x.size >= LARGE
+    criterion, large = criterion_for(recipe, data.schema), data.x.size >= LARGE
+    data = weigh_classes(data, recipe.class_weight)
     allowed = thread_count(n_jobs) if large or n_jobs is not None else 1
-    threads = min(allowed, len(data.x)) if large else 1
+    threads = min(allowed, len(data.x)) if large and not criterion.impurity else 1
     with ExitStack() as stack:
-        stack.enter_context(postponing_collections())
         pool = stack.enter_context(ThreadPoolExecutor(threads - 1)) if threads > 1 else None
-        splitter = Splitter(weigh_classes(data, recipe), recipe)
-        choose: Choose = splitter.choose
-        if recipe.monotonic:
-            choose = guards.monotone(choose, data.schema, dict(recipe.monotonic))
-        if validation is not None:
-            held = weigh_classes(conform(data.schema, validation), recipe)
-            choose = guards.validated(choose, held, loss_of(recipe))
+        splitter = Splitter(data, recipe, criterion, pool, threads)
+        choose = way_of_choosing(splitter, criterion, validation)
         if large and progress.is_watched():
-            advance = stack.enter_context(progress.bar("Growing", splitter.data.weights.sum()))
-            choose = guards.reported(choose, advance)
-        yield splitter, choose, splitter.sample(workspace(splitter.data, recipe, pool, threads))
+            advance = stack.enter_context(progress.bar("Growing", data.weights.sum()))
+            choose = stopping.reported(choose, advance)
+        d = splitter.sample(WeightedRows.of(data))
+        root = run(tree_generate(d, attributes_of(data), choose, data.schema.targets))
+    root = collapse_idle(root, data.schema.targets) if recipe.quinlan else root
+    return Tree(data.schema, root, criterion.loss, recipe.monotonic)
+
+
+def attributes_of(data: Dataset) -> Attributes:
+    """Every attribute."""
+    return frozenset([column.name for column in data.schema.inputs])
+
+
+def way_of_choosing(splitter: "Splitter", criterion: Criterion, validation: Any) -> Choose:
+    """A splitter's choice, under all of its recipe's rules for stopping."""
+    recipe, data = splitter.recipe, splitter.data
+    choose: Choose = splitter.choose
+    if (drawn := recipe.features_among(len(data.x))) < len(data.x):
+        choose = stopping.drawing(splitter.choose, data.schema.index, drawn, int(recipe.seed))
+    if recipe.missing != "learn" and not recipe.quinlan and np.isnan(data.x).any():
+        choose = stopping.substantial(choose)
+    if recipe.min_impurity_decrease:
+        choose = stopping.gaining(choose, recipe.min_impurity_decrease * float(data.weights.sum()))
+    if recipe.stop:
+        choose = stopping.ruled(choose, recipe.stop)
+    if recipe.monotonic:
+        choose = stopping.monotone(choose, dict(recipe.monotonic))
+    if validation is not None:
+        held = weigh_classes(conform(data.schema, validation), recipe.class_weight)
+        choose = stopping.validated(choose, WeightedRows.of(held), criterion)
+    return choose

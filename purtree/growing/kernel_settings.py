@@ -1,4 +1,4 @@
-"""A recipe and a schema, in the kernels' terms."""
+"""A recipe and a dataset, in the kernels' terms."""
 
 import math
 from itertools import accumulate
@@ -6,43 +6,42 @@ from itertools import accumulate
 import numpy as np
 
 from purtree.data.dataset import Dataset
+from purtree.data.figures import check_targets, most_classes, unit_of
 from purtree.growing.recipe import Recipe
 from purtree.kernels import layout
+from purtree.model.criteria import Criterion
 from purtree.model.schema import Kind
-from purtree.model.summaries import TOLERANCE
 from purtree.support.arrays import Array
 from purtree.support.errors import DataError
+from purtree.support.ties import TOLERANCE
 
-_METHODS = {
-    "gini": layout.GINI,
-    "entropy": layout.ENTROPY,
-    "gain_ratio": layout.ENTROPY,
-    "squared_error": layout.SQUARES,
-    "absolute_error": layout.ABSOLUTE,
-}
+_WIDEST_WEIGHTS = 1e150
 
 
-def plan_of(data: Dataset, recipe: Recipe) -> layout.Plan:
-    """The plan for a settled recipe."""
-    classes = max(len(target.levels) for target in data.schema.targets)
-    if not classes and max(-data.y.min(), data.y.max()) > 1e140:
-        raise DataError("A target above 1e140 in size cannot be squared. Rescale it.")
-    method = _METHODS[recipe.criterion or "gini"]
+def settings_of(data: Dataset, recipe: Recipe, criterion: Criterion) -> layout.Settings:
+    """The settings for a search, if the rows allow one."""
+    check_targets(data, criterion)
+    if data.weights.min() < data.weights.max() / _WIDEST_WEIGHTS:
+        raise DataError(
+            f"Some weights are over {_WIDEST_WEIGHTS:g} times others, which are lost beside them. "
+            "Give those a weight of 0."
+        )
+    classes, method = most_classes(data.schema), criterion.method
     if method == layout.GINI and classes <= 2:
         method = layout.SQUARES
     countable = len(data.y) == 1 and method != layout.ABSOLUTE and not recipe.monotonic
-    cells_in_a_bin = 1 if method == layout.SQUARES else max(classes, 1)
-    weight = float(data.weights.sum())
-    unit = 1.0 if recipe.quinlan else _unit(weight / len(data))
-    return layout.Plan(
+    cells_in_a_bin = classes if method < layout.SQUARES else 1
+    unit = 1.0 if recipe.quinlan else unit_of(data.weights)
+    least = recipe.min_weight_fraction_leaf
+    return layout.Settings(
         method=method,
         classes=classes,
-        most_bins=countable * min(layout.MAX_BINS, layout.MAX_CELLS // cells_in_a_bin),
         unit=unit,
+        most_bins=countable * min(layout.MAX_BINS, layout.MAX_CELLS // cells_in_a_bin),
         least_rows=float(recipe.min_samples_leaf),
-        least_weight=recipe.min_weight_fraction_leaf * weight / unit * (1 - TOLERANCE),
+        least_weight=float(least and least * data.weights.sum() / unit * (1 - TOLERANCE)),
         penalty=float(recipe.penalty),
-        ratio=recipe.criterion == "gain_ratio",
+        ratio=criterion.ratio,
         multiway=recipe.categorical == "multiway",
         share=recipe.missing != "learn",
         quinlan=bool(recipe.quinlan),
@@ -50,32 +49,18 @@ def plan_of(data: Dataset, recipe: Recipe) -> layout.Plan:
     )
 
 
-def _unit(mean_weight: float) -> float:
-    """1 for ordinary weights, so that whole ones stay whole; else a power of two near them."""
-    exponent = math.frexp(mean_weight)[1]
-    return 1.0 if abs(exponent) < 30 else 2.0 ** max(-1000, exponent - 1)
-
-
 def code_kind(kind: Kind) -> int:
     """What the codes of a column count."""
     return layout.REAL if kind == "number" else layout.TIME if kind == "timestamp" else layout.WHOLE
 
 
-def level_counts(data: Dataset, recipe: Recipe) -> list[int]:
-    """How many unordered categories each input has. A monotonic constraint orders them."""
-    ordered = dict(recipe.monotonic or ())
-    inputs = data.schema.inputs
-    return [len(c.levels) * (c.kind == "category" and c.name not in ordered) for c in inputs]
-
-
 def columns_of(data: Dataset, recipe: Recipe) -> Array:
-    """A COLUMN record for each input."""
+    """A COLUMN record for each input. A monotonic constraint puts its categories in order."""
     inputs, directions = data.schema.inputs, dict(recipe.monotonic or ())
-    levels = level_counts(data, recipe)
+    levels = [len(c.levels) * (c.kind == "category" and c.name not in directions) for c in inputs]
     # C4.5 leaves a column of very many categories out of the average, unless all are such.
-    many = (
-        0.3 * len(data) if recipe.quinlan and min(levels, default=0) < 0.3 * len(data) else math.inf
-    )
+    many = 0.3 * len(data)
+    many = many if recipe.quinlan and min(levels, default=0) < many else math.inf
     unsearched = (0,) * 8
     records = [
         (size, offset, directions.get(c.name, 0), code_kind(c.kind), size < many, *unsearched)

@@ -1,12 +1,13 @@
 """The textbook's measures, on plain columns of values.
 
 In each, `values` is an attribute and `labels` the classes of the same rows. A value of None or
-NaN is missing. `weights` gives each row a weight other than 1.
+NaN is missing. `weights` gives each row a weight other than 1. A mapping, such as a `Counter`,
+gives the number of rows with each label.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 
 import numpy as np
 
@@ -24,6 +25,8 @@ def entropy(labels: Values, *, weights: Weights = None) -> float:
 
     >>> round(entropy("aaaab"), 4)
     0.7219
+    >>> round(entropy({"yes": 9, "no": 5}), 3)
+    0.94
     """
     return intrinsic_value(labels, weights=weights)
 
@@ -62,8 +65,7 @@ def intrinsic_value(values: Values, *, weights: Weights = None) -> float:
     >>> intrinsic_value("abcd")
     2.0
     """
-    values = list(values)
-    return entropy_of(_sizes(_tally(values, values, weights)))
+    return entropy_of(_count(values, weights))
 
 
 def gain_ratio(values: Values, labels: Values, *, weights: Weights = None) -> float:
@@ -83,8 +85,7 @@ def gini(labels: Values, *, weights: Weights = None) -> float:
     >>> gini("aabb")
     0.5
     """
-    labels = list(labels)
-    return gini_of(_sizes(_tally(labels, labels, weights)))
+    return gini_of(_count(labels, weights))
 
 
 def gini_index(values: Values, labels: Values, *, weights: Weights = None) -> float:
@@ -96,8 +97,22 @@ def gini_index(values: Values, labels: Values, *, weights: Weights = None) -> fl
     return _mean(gini_of, _known(_tally(values, labels, weights)))
 
 
+def _count(labels: Values, weights: Weights) -> list[float]:
+    """The weight of each label."""
+    if isinstance(labels, Mapping):
+        if weights is not None:
+            raise DataError("A mapping holds counts already, and takes no weights.")
+        weights = list(labels.values())
+    labels = list(labels)
+    return _sizes(_tally(labels, labels, weights))
+
+
 def _tally(values: Values, labels: Values, weights: Weights) -> _Tally:
     """The weight of each label under each value."""
+    if isinstance(values, Mapping) or isinstance(labels, Mapping):
+        raise DataError(
+            "This measure pairs each row's value with its label: give those, not counts."
+        )
     values, labels = list(values), list(labels)
     weights = [1.0] * len(values) if weights is None else [float(w) for w in weights]
     if not len(values) == len(labels) == len(weights):

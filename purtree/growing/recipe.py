@@ -1,21 +1,31 @@
 """How to grow a tree. ID3, C4.5 and CART are three settings of one record."""
 
 import math
-from collections.abc import Mapping
-from typing import Any, Literal, TypeAlias, get_args
+from collections.abc import Callable, Mapping
+from numbers import Integral, Real
+from typing import Any, Literal, ParamSpec
 
 from attrs import field, fields_dict, frozen
 
-from purtree.model.schema import Value
+from purtree.data.class_weights import Factors, as_factors
+from purtree.growing.stopping import NodeView
+from purtree.model.criteria import (
+    CRITERIA,
+    Criterion,
+    CriterionName,
+    Impurity,
+    losses_for,
+    own_criterion,
+)
+from purtree.model.monotonicity import Directions, Monotonic, as_directions, directions_in
+from purtree.model.schema import Schema
 from purtree.support.errors import PurtreeError, check_choice, check_number, suggest
 
-Criterion: TypeAlias = Literal["gini", "entropy", "gain_ratio", "squared_error", "absolute_error"]
-
-_CRITERIA = (None, *get_args(Criterion))
+P = ParamSpec("P")
 
 
-def _pairs(value: Any) -> Any:
-    return tuple(value.items()) if isinstance(value, Mapping) else value
+def _as_directions(monotonic: Monotonic) -> Directions | None:
+    return as_directions(monotonic) or None
 
 
 @frozen(kw_only=True)
@@ -23,9 +33,10 @@ class Recipe:
     """The options of `grow`. Start from `id3`, `c45` or `cart`.
 
     Attributes:
-        criterion: "gini", "entropy" (information gain), "gain_ratio" (among the columns of at
-            least average gain), "squared_error" or "absolute_error". None is Gini for classes
-            and squared error for numbers.
+        criterion: for classes, "gini", "entropy" (information gain), "gain_ratio" (among the
+            columns of at least average gain), "misclassification", or a function from an array
+            of the classes' shares to their impurity. For numbers, "squared_error",
+            "absolute_error" or "poisson". None is Gini or squared error.
         categorical: "subset" cuts a column's categories in two; "multiway" gives each a branch.
         missing: "learn" sends rows without a value down the branch that suits them. "share"
             divides them among the branches by weight, and scores down the heaviest branch.
@@ -36,6 +47,10 @@ class Recipe:
         min_weight_fraction_leaf: the least share of the training weight in such a branch.
         min_impurity_decrease: the least that a split must lower the impurity of the whole tree,
             for each unit of training weight.
+        stop: a function of a `NodeView`, which is true where the node is to be a leaf.
+        max_features: how many inputs, drawn afresh at each node, its test is chosen among: a
+            number, a share of them, "sqrt" or "log2".
+        seed: for those draws.
         class_weight: "balanced", or a factor for each class.
         monotonic: +1 or -1 for each input with which the outcome may only rise, or only fall.
         penalty: under entropy or gain ratio, the share of a test's description length, in bits,
@@ -44,7 +59,7 @@ class Recipe:
             tolerances, thresholds that occur in the data, and collapsing.
     """
 
-    criterion: Criterion | None = None
+    criterion: CriterionName | Impurity | None = None
     categorical: Literal["subset", "multiway"] = "subset"
     missing: Literal["learn", "share", "blend"] = "learn"
     max_depth: int | None = None
@@ -52,15 +67,17 @@ class Recipe:
     min_samples_leaf: int = 1
     min_weight_fraction_leaf: float = 0.0
     min_impurity_decrease: float = 0.0
-    class_weight: Literal["balanced"] | tuple[tuple[Value, float], ...] | None = field(
-        default=None, converter=_pairs
-    )
-    monotonic: tuple[tuple[str, int], ...] | None = field(default=None, converter=_pairs)
+    stop: Callable[[NodeView], object] | None = None
+    max_features: float | Literal["sqrt", "log2"] | None = None
+    seed: int = 0
+    class_weight: Factors = field(default=None, converter=as_factors)
+    monotonic: Directions | None = field(default=None, converter=_as_directions)
     penalty: float = 0.0
     quinlan: bool = False
 
     def __attrs_post_init__(self) -> None:
-        check_choice("criterion", self.criterion, _CRITERIA)
+        if not (self.criterion is None or callable(self.criterion)):
+            check_choice("criterion, unless it is a function,", self.criterion, CRITERIA)
         check_choice("categorical", self.categorical, ("subset", "multiway"))
         check_choice("missing", self.missing, ("learn", "share", "blend"))
         if self.max_depth is not None:
@@ -72,19 +89,46 @@ class Recipe:
         check_number("penalty", self.penalty, 0)
         if self.penalty and self.criterion not in ("entropy", "gain_ratio"):
             raise PurtreeError("penalty is in bits: it needs the criterion entropy or gain_ratio.")
-        for column, direction in self.monotonic or ():
-            check_choice(f"monotonic[{column!r}]", direction, (1, -1))
-        if not isinstance(self.class_weight, tuple):
-            check_choice(
-                "class_weight, unless it is a dict,", self.class_weight, (None, "balanced")
-            )
-            return
-        for label, factor in self.class_weight:
-            check_number(f"class_weight[{label!r}]", factor, 0)
-            if math.isinf(factor):
-                raise PurtreeError(f"class_weight[{label!r}] must be finite.")
+        if not (self.stop is None or callable(self.stop)):
+            raise PurtreeError(f"stop must be a function of a node, not {self.stop!r}.")
+        check_number("seed", self.seed, 0, whole=True)
+        self.features_among(1)
+
+    def features_among(self, inputs: int) -> int:
+        """How many of so many inputs `max_features` stands for."""
+        given: Any = self.max_features
+        if given is None:
+            return inputs
+        if isinstance(given, str) and given in ("sqrt", "log2"):
+            return max(1, int((math.sqrt if given == "sqrt" else math.log2)(inputs or 1)))
+        if isinstance(given, Real) and not isinstance(given, bool):
+            if isinstance(given, Integral) and int(given) >= 1:
+                return int(given)
+            if 0 < float(given) <= 1:
+                return max(1, int(float(given) * inputs))
+        raise PurtreeError(
+            'max_features must be a number of inputs, a share of them, "sqrt" or "log2", '
+            f"not {self.max_features!r}."
+        )
 
 
+def _options_of(
+    record: Callable[P, Recipe],
+) -> Callable[[Callable[..., Recipe]], Callable[P, Recipe]]:
+    """Show a type checker that a preset's options are the record's."""
+    return lambda preset: preset
+
+
+def _preset(options: Mapping[str, Any], **preset: Any) -> Recipe:
+    for name in options.keys() - OPTIONS:
+        raise TypeError(f"A recipe has no option {name!r}.{suggest(name, OPTIONS)}")
+    return Recipe(**{**preset, **options})
+
+
+OPTIONS = tuple(fields_dict(Recipe))
+
+
+@_options_of(Recipe)
 def cart(**options: Any) -> Recipe:
     """CART: binary splits by Gini or squared error, with a learned branch for missing values.
 
@@ -94,11 +138,13 @@ def cart(**options: Any) -> Recipe:
     return _preset(options)
 
 
+@_options_of(Recipe)
 def id3(**options: Any) -> Recipe:
     """ID3: information gain, a branch for each category, and missing values shared by weight."""
     return _preset(options, criterion="entropy", categorical="multiway", missing="share")
 
 
+@_options_of(Recipe)
 def c45(**options: Any) -> Recipe:
     """C4.5 release 8 before pruning, as J48 grows it. `min_samples_leaf` is Quinlan's M."""
     return _preset(
@@ -111,8 +157,31 @@ def c45(**options: Any) -> Recipe:
     )
 
 
-def _preset(options: Mapping[str, Any], **preset: Any) -> Recipe:
-    known = fields_dict(Recipe)
-    for name in options.keys() - known.keys():
-        raise TypeError(f"A recipe has no option {name!r}.{suggest(name, known)}")
-    return Recipe(**{**preset, **options})
+CART = cart()
+
+
+def criterion_for(recipe: Recipe, schema: Schema) -> Criterion:
+    """The criterion that a recipe names or implies, if the recipe suits these columns."""
+    if not isinstance(recipe, Recipe):
+        raise PurtreeError(f"Expected a recipe, such as purtree.cart(), not {recipe!r}.")
+    task, given = schema.task, recipe.criterion
+    criterion = own_criterion(given) if callable(given) else CRITERIA[given or losses_for(task)[0]]
+    if criterion.task != task:
+        suitable = " or ".join(name for name, each in CRITERIA.items() if each.task == task)
+        raise PurtreeError(
+            f"The criterion {criterion.name!r} does not suit {task}. "
+            f"Use {suitable}, or give the dataset another task."
+        )
+    if recipe.quinlan and criterion.loss != "entropy":
+        raise PurtreeError("C4.5 needs classes, and the criterion gain_ratio or entropy.")
+    if recipe.monotonic:
+        if len(schema.targets) > 1 or len(schema.targets[0].levels) > 2 or criterion.medians:
+            raise PurtreeError(
+                "monotonic needs one target: two classes, or numbers with mean leaves."
+            )
+        if (recipe.categorical, recipe.missing) != ("subset", "learn"):
+            raise PurtreeError(
+                "monotonic needs binary splits and learned missing values, as in cart()."
+            )
+        directions_in(schema, recipe.monotonic)
+    return criterion

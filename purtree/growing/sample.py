@@ -1,58 +1,72 @@
-"""The textbook's D: the rows that reach one node."""
+"""What TreeGenerate is handed, and what its third step hands back. All of them are values."""
 
+import enum
+import math
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from purtree.growing.workspace import UNBOUNDED, Workspace
-from purtree.kernels.layout import FIGURES, SCALE, WEIGHT
-from purtree.model.schema import Schema
-from purtree.model.summaries import Counts, Joint, Moments, Summary
-from purtree.support.arrays import Array
+from purtree.data.weighted_rows import WeightedRows
+from purtree.model.summaries import Summary
+from purtree.model.tests import Test
 
-Reader = Callable[[list[float], int], Summary]
+if TYPE_CHECKING:
+    from purtree.growing.workspace import Workspace
+
+Attributes: TypeAlias = frozenset[str]
+"""The textbook's A: the names of the inputs that may still be tested."""
 
 
-class Sample:
-    """A range of a workspace's positions. Dividing a sample uses it up."""
+class Sample(NamedTuple):
+    """The textbook's D: the rows that reach one node.
 
-    __slots__ = ("bounds", "depth", "held", "scale", "space", "start", "stop", "summary", "weight")
+    They are the positions from `start` to `stop` of a workspace, or rows that have none yet.
+    The last three fields are what the ways of choosing in `stopping` hand down.
+    """
 
-    def __init__(
-        self,
-        space: Workspace,
-        start: int,
-        stop: int,
-        figures: list[float],
-        summary: Summary,
-        depth: int,
-    ) -> None:
-        self.space = space
-        self.start = start
-        self.stop = stop
-        self.weight = figures[WEIGHT]
-        self.scale = figures[SCALE]  # 0 if all the rows have one outcome.
-        self.summary = summary
-        self.depth = depth
-        self.bounds = UNBOUNDED  # What monotonic constraints allow its mean to be.
-        self.held: Any = None  # The validation rows that reach it.
+    summary: Summary
+    weight: float
+    scale: float  # Of the targets, as the search sees them.
+    has_one_outcome: bool
+    rows_agree: bool  # On every input.
+    depth: int
+    source: "Workspace | WeightedRows"
+    start: int
+    stop: int
+    bounds: tuple[float, float] = (-math.inf, math.inf)  # For its mean, under `monotonic`.
+    held: WeightedRows | None = None  # The validation rows that reach it.
+    seed: int | None = None  # For drawing its columns.
 
     @property
-    def rows(self) -> Array:
-        """Its rows' numbers in its workspace."""
-        return self.space.arrays.rows[self.start : self.stop]
+    def rows(self) -> WeightedRows:
+        """The rows themselves, in no particular order."""
+        if isinstance(self.source, WeightedRows):
+            return self.source
+        return self.source.rows_at(self.start, self.stop)
 
 
-def reader(schema: Schema) -> Reader:
-    """A function from a kernel's figures, and a number of rows, to their summary."""
-    sizes = [len(target.levels) for target in schema.targets]
-    width = max(2, *sizes)
-    parts = [_part_reader(FIGURES + t * width, size) for t, size in enumerate(sizes)]
-    if len(parts) == 1:
-        return parts[0]
-    return lambda figures, rows: Joint(tuple([part(figures, rows) for part in parts]))
+class Division(NamedTuple):
+    """A test, the branch for missing values, each branch's rows (None if it has none), and the
+    fall in N·H."""
+
+    test: Test
+    missing: int | None
+    subsets: tuple[Sample | None, ...]
+    gain: float
 
 
-def _part_reader(at: int, classes: int) -> Callable[[list[float], int], Counts | Moments]:
-    if classes:
-        return lambda figures, rows: Counts(tuple(figures[at : at + classes]), rows)
-    return lambda figures, rows: Moments(figures[WEIGHT], figures[at], figures[at + 1], rows)
+class Stop(enum.Enum):
+    """Why a node is a leaf."""
+
+    PURE = "all of its rows have the same outcome"
+    DEPTH = "it is at max_depth"
+    SMALL = "it has too few rows to split"
+    SCRAPS = "its outcomes differ only in small parts of rows with missing values"
+    NO_SPLIT = "no column divides its rows, within the recipe's limits"
+    WEAK = "its best split gains less than min_impurity_decrease"
+    RULE = "the recipe's stop function says so"
+    UNORDERED = "its best split would break a monotonic constraint"
+    VALIDATION = "its best split does not help on the validation rows"
+
+
+Choose: TypeAlias = Callable[[Sample, Attributes], Division | Stop]
+"""Step 3 of TreeGenerate: the best split of D on an attribute in A, or why there is none."""

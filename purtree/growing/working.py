@@ -1,29 +1,33 @@
 """Show the working: the candidates at one node, from the code that grows the tree."""
 
+import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from attrs import evolve, frozen
 
-from purtree.data.dataset import Dataset
-from purtree.growing.grow import CART, all_of, growing
-from purtree.growing.preparation import loss_of
-from purtree.growing.recipe import Recipe
-from purtree.model.criteria import total_loss
+from purtree.data.class_weights import weigh_classes
+from purtree.data.dataset import Dataset, check_data
+from purtree.data.weighted_rows import WeightedRows
+from purtree.growing.grow import attributes_of, way_of_choosing
+from purtree.growing.recipe import CART, Recipe, criterion_for
+from purtree.growing.sample import Division, Sample
+from purtree.model.criteria import ENTROPY, GINI, Criterion, entropy_of
 from purtree.model.nodes import Split
-from purtree.model.regions import branches
-from purtree.model.summaries import TOLERANCE, Loss, Summary
+from purtree.model.summaries import Summary
 from purtree.model.tests import Test
 from purtree.model.wording import say_condition
 from purtree.support.display import Table, Tabular
 from purtree.support.errors import PurtreeError
+from purtree.support.ties import TOLERANCE
 
-if TYPE_CHECKING:
-    from purtree.growing.choose import Splitter
-    from purtree.growing.sample import Sample
-
-_UNLIMITED: dict[str, Any] = {"max_depth": None, "min_samples_split": 2, "min_impurity_decrease": 0}
+_GINI = {"gini_index": "Gini index"}
+_MEASURES = {
+    "gini": _GINI,
+    "entropy": {"intrinsic_value": "IV", "gain_ratio": "gain ratio", **_GINI},
+}
+"""What the textbook shows beside the gain, under each impurity."""
 
 
 @frozen
@@ -37,14 +41,16 @@ class Branch:
 
 @frozen
 class Candidate:
-    """A column's best split. `gain` is the fall in impurity, less any penalty.
+    """A column's best split. `gain` is the fall in the recipe's impurity, less any penalty.
 
-    `gini_index` is None for numeric targets. `ties` names the columns that score the same.
+    `gain_ratio` is always the gain in entropy over the `intrinsic_value`. It and `gini_index` are
+    None for numeric targets. `ties` names the columns that score the same.
     """
 
     test: Test
     gain: float
     intrinsic_value: float
+    gain_ratio: float | None
     gini_index: float | None
     branches: tuple[Branch, ...]
     ties: tuple[str, ...] = ()
@@ -54,17 +60,12 @@ class Candidate:
         """The column that is tested."""
         return self.test.column
 
-    @property
-    def gain_ratio(self) -> float:
-        """The gain over the intrinsic value."""
-        return self.gain / self.intrinsic_value
-
 
 @frozen(repr=False)
 class Working(Tabular):
     """A node's candidates, best first, and either the test `chosen` or why growth `stopped`."""
 
-    loss: Loss
+    loss: str
     weight: float
     impurity: float
     candidates: tuple[Candidate, ...]
@@ -75,12 +76,13 @@ class Working(Tabular):
         """The candidates, and then their branches."""
         verdict = f"Split on {self.chosen.column}" if self.chosen else f"A leaf: {self.stopped}"
         title = f"{verdict}. Weight {self.weight:g}, {self.loss} {self.impurity:.4g}."
+        measures = _MEASURES.get(self.loss, {})
         ranked = [
-            (c.column, c.gain, c.intrinsic_value, c.gain_ratio, c.gini_index, ", ".join(c.ties))
+            (c.column, c.gain, *(getattr(c, field) for field in measures), ", ".join(c.ties))
             for c in self.candidates
         ]
         each = [(b.condition, b.weight, b.impurity) for c in self.candidates for b in c.branches]
-        headings = "column", "gain", "IV", "gain ratio", "Gini index", "ties with"
+        headings = "column", "gain", *measures.values(), "ties with"
         tables = Table(headings, ranked, title), Table(("branch", "weight", self.loss), each)
         return tables if each else tables[:1]
 
@@ -96,58 +98,69 @@ def working(
     >>> pt.working(data, pt.id3(), path=[0]).stopped
     'all of its rows have the same outcome'
     """
-    from purtree.growing.choose import Splitter, Stop
-    from purtree.growing.tree_generate import without
+    from purtree.growing.choose import Splitter
+    from purtree.growing.sample import Stop
 
-    with growing(data, recipe, validation, 1) as (splitter, choose, root):
-        loss, attributes = loss_of(splitter.recipe), all_of(data)
-        d: Sample | None = root
-        for depth, step in enumerate(path):
-            best = choose(d, attributes) if d and d.scale else Stop.PURE
-            if isinstance(best, Stop) or step not in range(len(best[2])):
-                raise PurtreeError(f"The node at {tuple(path[:depth])} has no branch {step!r}.")
-            d, attributes = best[2][step], without(attributes, best[0], data.schema)
-        if d is None:
-            return Working(loss, 0.0, 0.0, (), None, "no training row reaches it")
-        eager = Splitter(splitter.data, evolve(splitter.recipe, **_UNLIMITED))
-        found = [_candidate(eager, d, c) for c in attributes.tolist() if d.scale]
-        best = choose(d, attributes) if d.scale else Stop.PURE
-    chosen, stopped = (None, best.value) if isinstance(best, Stop) else (best[0], None)
-    ranked = _ranked([each for each in found if each], splitter.recipe, chosen)
-    return Working(loss, d.weight, _impurity(d.summary, loss), tuple(ranked), chosen, stopped)
+    check_data(data)
+    criterion = criterion_for(recipe, data.schema)
+    data = weigh_classes(data, recipe.class_weight)
+    splitter, attributes = Splitter(data, recipe, criterion), attributes_of(data)
+    choose = way_of_choosing(splitter, criterion, validation)
+    name = criterion.name if criterion.impurity else criterion.loss
 
+    def divide(d: Sample | None) -> Division | Stop:
+        return Stop.PURE if d is None or d.has_one_outcome else choose(d, attributes)
 
-def _candidate(splitter: "Splitter", d: "Sample", c: int) -> Candidate | None:
-    """Divide a copy of the node by one column."""
-    schema, loss = splitter.data.schema, loss_of(splitter.recipe)
-    space = d.space.over(d.rows, d.space.arrays.weights[d.rows])
-    space.measure_everything()
-    copy = splitter.sample(space)
-    copy.bounds = d.bounds
-    division = splitter.choose(copy, np.array([c]))
-    if not isinstance(division, tuple):
-        return None
-    test, missing, subsets = division
-    summaries = [d_v.summary if d_v else d.summary.vacated() for d_v in subsets]
-    stump = Split(test, (), missing=missing if splitter.recipe.missing == "learn" else None)
-    conditions = [say_condition(schema[test.column], each) for each in branches(stump, schema)]
-    gini = sum(total_loss(summary, "gini") for summary in summaries) / d.weight
-    return Candidate(
-        test,
-        gain=space.gain(c, copy.scale) / d.weight,
-        intrinsic_value=space.information(c) / d.weight,
-        gini_index=gini if schema.task == "classification" else None,
-        branches=tuple(
-            Branch(condition, summary.weight, _impurity(summary, loss))
-            for condition, summary in zip(conditions, summaries, strict=True)
-        ),
+    d: Sample | None = splitter.sample(WeightedRows.of(data))
+    for depth, step in enumerate(path):
+        best = divide(d)
+        if isinstance(best, Stop) or step not in range(len(best.subsets)):
+            raise PurtreeError(f"The node at {tuple(path[:depth])} has no branch {step!r}.")
+        d, attributes = best.subsets[step], attributes.difference(best.test.exhausts)
+    if d is None:
+        return Working(name, 0.0, 0.0, (), None, "no training row reaches it")
+    # Each column's best split by its gain, whatever else would stop it or outrank it.
+    unlimited = evolve(recipe, max_depth=None, min_samples_split=2)
+    eager, loose = (
+        Splitter(data, unlimited, evolve(criterion, ratio=False)),
+        d._replace(source=d.rows),
     )
+    names = [] if d.has_one_outcome else sorted(attributes, key=data.schema.index)
+    found = [eager.choose(loose, frozenset([each])) for each in names]
+    candidates = [
+        _candidate(d, each, recipe, criterion) for each in found if isinstance(each, Division)
+    ]
+    best = divide(d)
+    chosen, stopped = (None, best.value) if isinstance(best, Stop) else (best.test, None)
+    ranked = tuple(_ranked(candidates, criterion, chosen))
+    return Working(name, d.weight, _impurity(d.summary, criterion), ranked, chosen, stopped)
 
 
-def _ranked(candidates: list[Candidate], recipe: Recipe, chosen: Test | None) -> list[Candidate]:
+def _candidate(d: Sample, division: Division, recipe: Recipe, criterion: Criterion) -> Candidate:
+    rows, learned = d.rows, recipe.missing == "learn"
+    stump = Split(division.test, (), missing=division.missing if learned else None)
+    column, sides = rows.data.schema[stump.test.column], rows.branches(stump)
+    summaries = [d_v.summary if d_v else d.summary.vacated() for d_v in division.subsets]
+    information = entropy_of(np.bincount(sides + 1, rows.weights).tolist())
+    ratio = gini = None
+    if criterion.task == "classification":
+        known = rows.take(sides >= 0)
+        parts = [part for part in known.divide(stump) if len(part)]
+        before, *after = (ENTROPY.total(each.summary(ENTROPY)) for each in [known, *parts])
+        bits = division.gain if criterion.loss == "entropy" else before - math.fsum(after)
+        ratio, gini = bits / d.weight / information, sum(map(GINI.total, summaries)) / d.weight
+    branches = tuple(
+        Branch(say_condition(column, domain), summary.weight, _impurity(summary, criterion))
+        for domain, summary in zip(stump.domains(column), summaries, strict=True)
+    )
+    return Candidate(stump.test, division.gain / d.weight, information, ratio, gini, branches)
+
+
+def _ranked(
+    candidates: list[Candidate], criterion: Criterion, chosen: Test | None
+) -> list[Candidate]:
     """The chosen one first, and the others by their scores, with ties in the columns' order."""
-    by_ratio = recipe.criterion == "gain_ratio"
-    scores = {c.column: c.gain_ratio if by_ratio else c.gain for c in candidates}
+    scores = {c.column: (criterion.ratio and c.gain_ratio) or c.gain for c in candidates}
     margin = TOLERANCE * max(scores.values(), default=0.0)
     level = {
         column: [other for other in scores if abs(scores[other] - score) <= margin]
@@ -158,5 +171,5 @@ def _ranked(candidates: list[Candidate], recipe: Recipe, chosen: Test | None) ->
     return sorted(tied, key=lambda c: (c.column != winner, -scores[level[c.column][0]]))
 
 
-def _impurity(summary: Summary, loss: Loss) -> float:
-    return total_loss(summary, loss) / summary.weight if summary.weight else 0.0
+def _impurity(summary: Summary, criterion: Criterion) -> float:
+    return criterion.total(summary) / summary.weight if summary.weight else 0.0

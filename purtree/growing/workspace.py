@@ -1,179 +1,175 @@
-"""A dataset laid out for the kernels, and the threads that work on it."""
+"""Rows laid out for the kernels, and the threads that work on them."""
 
-from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import Any
 
 import numpy as np
-from attrs import define
-from numba import typeof
 
-from purtree.data.dataset import Dataset
-from purtree.growing.kernel_settings import columns_of, plan_of
-from purtree.growing.recipe import Recipe
-from purtree.kernels import divide as division
+from purtree.data.figures import width_of
+from purtree.data.weighted_rows import WeightedRows
 from purtree.kernels import layout
+from purtree.kernels.divide import divide
+from purtree.kernels.jit import entry_point
 from purtree.kernels.layout import (
     CHOOSE,
-    INDEX,
     PARTITION,
     SEARCH,
+    SORT,
     SUMMARIZE,
-    Arrays,
     Choice,
-    Plan,
     Scratch,
+    Settings,
+    Space,
 )
+from purtree.kernels.references import by_reference
 from purtree.support.arrays import Array, Floats
 
 LARGE = 60_000
 """A node of this many cells is worth sharing among threads."""
 
-Bounds = tuple[float, float]
-UNBOUNDED = -np.inf, np.inf
 
-_compiled: list[Callable[..., Choice]] = []
+class Common:
+    """The arrays and the threads that serve every workspace of one tree."""
+
+    def __init__(
+        self,
+        shape: tuple[int, int],
+        settings: Settings,
+        columns: Array,
+        pool: Executor | None,
+        threads: int,
+    ) -> None:
+        (targets, rows), levels = shape, columns["levels"].tolist()
+        self.settings, self.columns, self.pool = settings, columns, pool
+        self.sides, self.moves = np.empty(sum(levels), np.int64), np.empty(rows, np.uint64)
+        figures = layout.TARGETS + targets * width_of(settings)
+        self.branches = np.zeros((max([2, *levels]) + 1, figures))
+        self.scratches = [self._scratch(targets, rows) for _ in range(threads)]
+
+    def _scratch(self, targets: int, rows: int) -> Scratch:
+        entries, groups = rows + layout.MAX_CELLS, len(self.branches) + 2
+        axes = self.settings.classes if self.settings.method < layout.SQUARES else 1
+        return Scratch(
+            gathered=np.empty((2, entries)),
+            losses=np.empty(entries),
+            order=np.empty(entries, np.uint64),
+            cells=np.empty((layout.MAX_CELLS, 3)),
+            cell_order=np.empty(layout.MAX_CELLS + 1, np.uint64),
+            tallies=np.empty((2, width_of(self.settings))),
+            present=np.zeros(rows // 64 + 1, np.uint64),
+            starts=np.empty(groups, np.int64),
+            ranking=np.empty(groups, np.uint64),
+            scores=np.empty(groups),
+            direction=np.empty(targets * axes),
+            slots=np.empty(2 * layout.SLOTS, np.uint64),
+        )
 
 
-@define
 class Workspace:
-    """Everything that growing writes to. It belongs to one call, and nobody else sees it."""
+    """Some rows, with each column sorted. A node is a range of positions.
 
-    arrays: Arrays
-    scratches: list[Scratch]
-    pool: Executor | None
-    work: Callable[..., Choice]
-    indexed: bool = False
+    Dividing a node moves its rows about within its range, so that each child is a range too. The
+    node still holds the same rows, but no longer in order: `divided` has the latest such range to
+    begin at each position.
+    """
 
-    def over(self, rows: Array, weights: Floats) -> "Workspace":
-        """A workspace for some of these rows, under other weights."""
-        a = self.arrays
-        own = _own_arrays(a.plan, a.x.take(rows, 1), a.y.take(rows, 1), weights)
-        return Workspace(Arrays(*own, *a[len(own) :]), self.scratches, self.pool, self.work)
+    def __init__(self, rows: WeightedRows, common: Common) -> None:
+        data, settings = rows.to_dataset(), common.settings
+        size, ranked = len(data), len(data.y) if settings.method == layout.ABSOLUTE else 0
+        columns = len(data.x) + ranked
+        self.rows, self.positions, self.pool = rows, np.arange(size, dtype=np.uint32), common.pool
+        self.divided: dict[int, int] = {}
+        self.is_sorted = False
+        # Memory that a column has no use for is never touched.
+        space = Space(
+            x=data.x,
+            y=data.y,
+            weights=data.weights,
+            rows=self.positions,
+            records=np.empty((size, 1 + len(data.y) + ranked)),
+            orders=np.empty((columns, size), np.uint64),
+            bins=np.empty((len(data.x), size), np.uint8),
+            bin_orders=np.empty((len(data.x), min(size, settings.most_bins)), np.uint64),
+            bin_counts=np.empty(columns, np.int64),
+            ranked=np.empty((ranked, size, 2)),
+            xlogx=_xlogx(data.weights, settings),
+            settings=settings,
+            columns=common.columns,
+            sides=common.sides,
+            moves=common.moves,
+            branches=common.branches,
+            scratch=common.scratches[0],
+        )
+        others = [space._replace(scratch=each) for each in common.scratches[1:]]
+        self.space, *self.others = map(by_reference, [space, *others])
+        first = (
+            self.space,
+            np.arange(len(data.x), columns),
+            0,
+            SORT | SUMMARIZE,
+            0,
+            size,
+            0.0,
+            (0.0, 0.0),
+        )
+        self.run = entry_point(divide, *first)
+        self.run(*first)
 
-    def summarize(self) -> list[float]:
-        """The figures of all the rows, as a row of `branches`."""
-        a = self.arrays
-        a.branches[0, layout.STOP] = len(a.rows)
-        ranked = np.arange(len(a.x), len(a.lines))
-        self.work(a, self.scratches[0], ranked, INDEX | SUMMARIZE, 0, len(a.rows), 0.0, UNBOUNDED)
-        return a.branches[0].tolist()  # type: ignore[no-any-return]
+    def rows_at(self, start: int, stop: int) -> WeightedRows:
+        """The rows in a range of positions."""
+        return self.rows.take(self.positions[start:stop])
 
     def divide(
-        self, columns: Array, phases: int, start: int, stop: int, weight: float, bounds: Bounds
+        self,
+        columns: Array,
+        searched: int,
+        phases: int,
+        start: int,
+        stop: int,
+        weight: float,
+        bounds: tuple[float, float],
     ) -> Choice:
-        """Run the phases on a node. A large one has its columns shared among the threads."""
-        a, s = self.arrays, self.scratches[0]
-        if not self.indexed:
-            phases, self.indexed = phases | INDEX, True
+        """The kernel `divide`. A large node has its columns shared among the threads."""
+        if not self.is_sorted:
+            self._share_out(columns, SORT, (start, stop, weight, bounds))
+            self.is_sorted = True
         if (stop - start) * len(columns) < LARGE:
-            return self.work(a, s, columns, phases, start, stop, weight, bounds)
-        span = start, stop, weight, bounds
-        self._share_out(columns, phases & (INDEX | SEARCH), span)
-        choice = column, *_, shared, _ = self.work(a, s, columns, CHOOSE | SUMMARIZE, *span)
+            return self.run(self.space, columns, searched, phases, start, stop, weight, bounds)
+        node = start, stop, weight, bounds
+        self._share_out(columns[:searched], SEARCH, node)
+        choice = column, *_, shared, _ = self.run(
+            self.space, columns, searched, CHOOSE | SUMMARIZE, *node
+        )
         if phases & PARTITION and column >= 0 and not shared:
-            self._share_out(columns, PARTITION, span)
+            self._share_out(columns, PARTITION, node)
         return choice
 
-    def _share_out(self, columns: Array, phases: int, span: tuple[Any, ...]) -> None:
+    def _share_out(self, columns: Array, phases: int, node: tuple[Any, ...]) -> None:
         """Each thread, this one included, takes a few columns at a time until none is left."""
-        few = max(1, LARGE // 2 // (span[1] - span[0]))
+        few = max(1, LARGE // 2 // (node[1] - node[0]))
         tasks = iter([columns[i : i + few] for i in range(0, len(columns), few)])
 
-        def drain(scratch: Scratch) -> None:
+        def drain(space: Space) -> None:
             for some in tasks:
-                self.work(self.arrays, scratch, some, phases, *span)
+                self.run(space, some, len(some), phases, *node)
 
-        mine, *theirs = self.scratches
-        others = [self.pool.submit(drain, scratch) for scratch in theirs if self.pool]
+        helpers = self.others if len(columns) > few else []
+        running = [self.pool.submit(drain, space) for space in helpers if self.pool]
         try:
-            drain(mine)
+            drain(self.space)
         finally:
             list(tasks)  # After Ctrl-C, this leaves the other threads nothing more to do.
-        for other in others:
+        for other in running:
             other.result()
 
-    def measure_everything(self) -> None:
-        """Have the search find intrinsic values, and let any column win when it stands alone."""
-        a, columns = self.arrays, self.arrays.columns.copy()
-        columns["averaged"] = True
-        self.arrays = a._replace(plan=a.plan._replace(ratio=True), columns=columns)
 
-    def gain(self, c: int, scale: float) -> float:
-        """How far column c's best split lowers N·H at the last node, whose scale is given."""
-        a = self.arrays
-        gain = float(a.columns["gain"][c]) * a.plan.unit / len(a.y) * scale
-        if a.plan.method == layout.SQUARES:
-            return gain * scale * (2 if a.plan.classes else 1)
-        return gain
-
-    def information(self, c: int) -> float:
-        """The last node's weight times the intrinsic value of column c's best split."""
-        return float(self.arrays.columns["information"][c]) * self.arrays.plan.unit
-
-
-def workspace(
-    data: Dataset, recipe: Recipe, pool: Executor | None = None, threads: int = 1
-) -> Workspace:
-    """A workspace for all of a dataset's rows. The pool has one thread fewer than `threads`."""
-    plan, columns = plan_of(data, recipe), columns_of(data, recipe)
-    levels = columns["levels"].tolist()
-    figures = layout.FIGURES + len(data.y) * max(plan.classes, 2)
-    sides, moves = np.empty(sum(levels), np.int64), np.empty(len(data), np.uint64)
-    branches = np.zeros((max([2, *levels]) + 1, figures))
-    own = _own_arrays(plan, data.x, data.y, data.weights)
-    a = Arrays._make([*own, plan, columns, sides, moves, branches])
-    scratches = [_scratch(a) for _ in range(threads)]
-    if not _compiled:
-        # Calling the compiled function itself spares each node Numba's dispatch on types.
-        example = a, scratches[0], np.arange(0), 0, 0, 0, 0.0, UNBOUNDED
-        _compiled.append(division.work.compile(tuple(map(typeof, example))))  # type: ignore[attr-defined]
-    return Workspace(a, scratches, pool, _compiled[0])
-
-
-def _own_arrays(plan: Plan, x: Floats, y: Floats, weights: Floats) -> tuple[Any, ...]:
-    """The first fields of `Arrays`. Memory that a column has no use for is never touched."""
-    rows, ranked = len(weights), len(y) if plan.method == layout.ABSOLUTE else 0
-    lines = len(x) + ranked
-    return (
-        x,
-        y,
-        weights,
-        np.arange(rows, dtype=np.uint32),
-        np.empty((rows, 1 + len(y) + ranked)),
-        np.empty((lines, rows), np.uint64),
-        np.empty((len(x), rows), np.uint8),
-        np.empty((len(x), min(rows, plan.most_bins)), np.uint64),
-        np.empty(lines, np.int64),
-        np.empty((ranked, rows, 2)),
-        _xlogx(weights / plan.unit) if plan.method == layout.ENTROPY else np.empty(0),
-    )
-
-
-def _xlogx(weights: Floats) -> Floats:
-    """A table of every value that sums of these weights can take, if that is a small one."""
+def _xlogx(weights: Floats, settings: Settings) -> Floats:
+    """For entropy, a table of every value that sums of these weights can take, if it is small."""
+    if settings.method != layout.ENTROPY or settings.unit != 1:
+        return np.empty(0)
     total = weights.sum()
     if total > 4 * len(weights) or (weights != np.floor(weights)).any():
         return np.empty(0)
     table = np.arange(total + 1)
     table[1:] *= np.log2(table[1:])
     return table
-
-
-def _scratch(a: Arrays) -> Scratch:
-    entries, groups = len(a.rows) + layout.MAX_CELLS, len(a.branches) + 2
-    by_class = a.plan.method in (layout.GINI, layout.ENTROPY)
-    return Scratch(
-        gathered=np.empty((2, entries)),
-        losses=np.empty(entries),
-        line=np.empty(entries, np.uint64),
-        cells=np.empty((layout.MAX_CELLS, 3)),
-        cell_line=np.empty(layout.MAX_CELLS + 1, np.uint64),
-        tallies=np.empty((2, max(a.plan.classes, 2))),
-        present=np.zeros(len(a.rows) // 64 + 1, np.uint64),
-        starts=np.empty(groups, np.int64),
-        ranking=np.empty(groups, np.uint64),
-        scores=np.empty(groups),
-        direction=np.empty(len(a.y) * (a.plan.classes if by_class else 1)),
-        slots=np.empty(2 * layout.SLOTS, np.uint64),
-    )

@@ -10,15 +10,15 @@ import math
 
 import numpy as np
 
-from purtree.kernels.jit import inline, step
-from purtree.kernels.layout import EMPTY, ENTROPY, GINI, LOW, Arrays, Scratch
-from purtree.kernels.lines import append
+from purtree.kernels.entries import append, position_of
+from purtree.kernels.jit import step
+from purtree.kernels.layout import SQUARES, Space, unsigned
 from purtree.kernels.sorting import heapsort, sortable
 from purtree.support.arrays import Array, Floats
 
 FEW = 8
 POWER_STEPS = 5
-GROUP = np.uint64(2**28 - 1)
+_GROUP_MASK = unsigned(2**28 - 1)
 
 
 @step
@@ -29,56 +29,48 @@ def count_orders(groups: int, axes: int) -> int:
     return min(axes, FEW) + POWER_STEPS if axes > 1 else 1
 
 
-@inline
-def arrange(a: Arrays, s: Scratch, line: Array, records: Floats, groups: int, trial: int) -> None:
-    """Put the groups' order for this trial in `s.ranking`, and their entries in `s.line`."""
+@step
+def arrange(space: Space, order: Array, records: Floats, groups: int, trial: int) -> None:
+    """Put this trial's order of groups in `scratch.ranking`, and of entries in `scratch.order`."""
+    ranking, scores, starts = space.scratch.ranking, space.scratch.scores, space.scratch.starts
     if groups == 2 or (trial and groups <= FEW):
         # The members of every even mask come first. An odd mask is a later cut of the same order.
         for g in range(groups):
-            s.scores[g] = -(2 * max(trial - 1, 0) >> g & 1)
+            scores[g] = -(2 * max(trial - 1, 0) >> g & 1)
     else:
-        classes = a.plan.classes if a.plan.method in (GINI, ENTROPY) else 0
-        starts = s.starts[: groups + 1]
-        _aim(s.direction, trial, line, records, starts, len(a.y), classes, s.scores)
-        _project(s.direction, line, records, starts, len(a.y), classes, s.scores)
+        _aim(space, order, records, groups, trial)
+        _project(space, order, records, groups)
     for g in range(groups):
         # Rounded, so that the noise of summing rows in another order cannot break a tie.
-        s.ranking[g] = sortable(np.rint(s.scores[g] * 2.0**30)) & ~GROUP | np.uint64(g)
-    heapsort(s.ranking[:groups])
-    size = EMPTY
+        ranking[g] = sortable(np.rint(scores[g] * 2.0**30)) & ~_GROUP_MASK | unsigned(g)
+    heapsort(ranking[:groups])
+    size = 0
     for place in range(groups):
-        s.ranking[place] &= GROUP
-        group = np.int64(s.ranking[place])
-        size = append(s.line, size, line[s.starts[group] : s.starts[group + 1]])
+        ranking[place] &= _GROUP_MASK
+        group = np.int64(ranking[place])
+        size = append(space.scratch.order, size, order[starts[group] : starts[group + 1]])
 
 
 @step
-def _aim(
-    direction: Floats,
-    trial: int,
-    line: Array,
-    records: Floats,
-    starts: Array,
-    targets: int,
-    classes: int,
-    scores: Floats,
-) -> None:
+def _aim(space: Space, order: Array, records: Floats, groups: int, trial: int) -> None:
     """Point along one axis, then along a mix of all, and then step on from the last scores."""
+    direction, scores, starts = space.scratch.direction, space.scratch.scores, space.scratch.starts
     alone = min(len(direction), FEW)
     for axis in range(len(direction)):
         direction[axis] = math.sin(1.0 + axis) if trial == alone else axis == trial < alone
     if trial <= alone:
         return
     weight = total = longest = 0.0
-    for g in range(len(starts) - 1):
-        for entry in line[starts[g] : starts[g + 1]]:
-            weight += records[entry & LOW, 0]
-            total += records[entry & LOW, 0] * scores[g]
-    for g in range(len(starts) - 1):
-        for entry in line[starts[g] : starts[g + 1]]:
-            for t in range(targets):
-                axis, length = _coordinate(records[entry & LOW, 1 + t], t, classes)
-                direction[axis] += records[entry & LOW, 0] * length * (scores[g] - total / weight)
+    for g in range(groups):
+        for i in range(starts[g], starts[g + 1]):
+            added = records[position_of(order[i]), 0]
+            weight, total = weight + added, total + added * scores[g]
+    for g in range(groups):
+        for i in range(starts[g], starts[g + 1]):
+            at = position_of(order[i])
+            for t in range(len(space.y)):
+                axis, length = _coordinate(space, records[at, 1 + t], t)
+                direction[axis] += records[at, 0] * length * (scores[g] - total / weight)
     for axis in range(len(direction)):
         longest = max(longest, abs(direction[axis]))
     for axis in range(len(direction)):
@@ -86,27 +78,23 @@ def _aim(
 
 
 @step
-def _project(
-    direction: Floats,
-    line: Array,
-    records: Floats,
-    starts: Array,
-    targets: int,
-    classes: int,
-    scores: Floats,
-) -> None:
+def _project(space: Space, order: Array, records: Floats, groups: int) -> None:
     """Score each group by its rows' mean along the direction."""
-    for g in range(len(starts) - 1):
+    direction, starts = space.scratch.direction, space.scratch.starts
+    for g in range(groups):
         weight = total = 0.0
-        for entry in line[starts[g] : starts[g + 1]]:
-            weight += records[entry & LOW, 0]
-            for t in range(targets):
-                axis, length = _coordinate(records[entry & LOW, 1 + t], t, classes)
-                total += records[entry & LOW, 0] * length * direction[axis]
-        scores[g] = total / weight
+        for entry in order[starts[g] : starts[g + 1]]:
+            at = position_of(entry)
+            weight += records[at, 0]
+            for t in range(len(space.y)):
+                axis, length = _coordinate(space, records[at, 1 + t], t)
+                total += records[at, 0] * length * direction[axis]
+        space.scratch.scores[g] = total / weight
 
 
 @step
-def _coordinate(y: float, target: int, classes: int) -> tuple[int, float]:
+def _coordinate(space: Space, y: float, target: int) -> tuple[int, float]:
     """Each class has an axis of its own, and so has each numeric target."""
-    return (target * classes + int(y), 1.0) if classes else (target, y)
+    if space.settings.method < SQUARES:
+        return target * space.settings.classes + int(y), 1.0
+    return target, y

@@ -1,101 +1,82 @@
-"""The one way that a function is compiled. Only modules of kernels import this, and Numba."""
+"""How a function is compiled. Only the modules beside this one import it, and so Numba.
 
-import inspect
-import zlib
+This file, `cache` and `intrinsics` use Numba's internals, which is why its version is capped.
+"""
+
 from collections.abc import Callable
-from pathlib import Path
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
-from llvmlite import ir
-from numba.core import event
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
-from numba.extending import intrinsic
+from numba import types
+from numba.core import codegen, compiler
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
 
-from purtree.support import progress
-
-__all__ = [
-    "bits_of",
-    "fma",
-    "inline",
-    "kernel",
-    "leading_zeros",
-    "prefetch",
-    "step",
-    "trailing_zeros",
-]
+from purtree.kernels.cache import cache_for
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Kernels allocate nothing: callers hand them their arrays. That lets them do without Numba's
-# reference counts (`_nrt`), which cost more than the work itself on a small node.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-
 
 def kernel(function: F) -> F:
-    """Compile on first call, and keep the result on disk if any cache folder is writable."""
-    # Numba would notice a change in the kernel's own file, but not in the steps beside it.
-    sources = sorted(Path(inspect.getfile(function)).parent.glob("*.py"))
-    function.__qualname__ += f"_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):x}"
-    try:
-        return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:
-        return cast(F, numba.njit(**_OPTIONS)(function))
+    """Compile a function that Python calls, on its first call, and keep the result on disk."""
+    # Reference counts (`_nrt`) would cost more than the work itself on a small node.
+    options = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+    dispatcher = numba.njit(no_rewrites=True, **options)(function)
+    dispatcher._cache = cache_for(function)
+    return cast(F, dispatcher)
+
+
+def entry_point(compiled: F, *example: object) -> F:
+    """A kernel without Numba's dispatch on types, for a caller who only ever uses one set."""
+    dispatcher = cast(Any, compiled)
+    for known in dispatcher.overloads.values():
+        return cast(F, known.entry_point)
+    return cast(F, dispatcher.compile(tuple(map(numba.typeof, example))))
 
 
 def step(function: F) -> F:
-    """Compile a function that only kernels call."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    """Let kernels call a function. It is optimized once, as a part of the kernel.
+
+    `njit` would optimize it, and make machine code for it, again within each function above it.
+    That takes twice as long in all.
+    """
+
+    @cache
+    def compiled(arguments: tuple[Any, ...]) -> Any:
+        flags = compiler.Flags()
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.no_rewrites, flags.nrt, flags.error_model = True, False, "numpy"
+        typing, target = cpu_target.typing_context, cpu_target.target_context
+        library = _StepLibrary(target.codegen(), function.__name__)
+        return compiler.compile_extra(typing, target, function, arguments, None, flags, {}, library)
+
+    class Typing(AbstractTemplate):  # type: ignore[misc]
+        key = function
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            return compiled(tuple(map(types.unliteral, arguments))).signature
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        result = compiled(signature.args)
+        context.add_linking_libs([result.library, *result.library.called])
+        return context.call_internal(builder, result.fndesc, signature, arguments)
+
+    infer_global(function, types.Function(Typing))
+    lower_builtin(function, types.VarArg(types.Any))(emit)
+    return function
 
 
-def inline(function: F) -> F:
-    """A step that is merged into its caller, so that passing it whole tables costs nothing."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, inline="always", **_OPTIONS)(function))
+class _StepLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A step's LLVM code, left as it is until a kernel links it."""
 
+    @property
+    def called(self) -> list[Any]:
+        return list(dict.fromkeys(self._linking_libraries))
 
-def _bits_of(typing: Any, value: Any) -> Any:
-    """The 64 bits of a float, as an unsigned integer."""
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.bitcast(args[0], context.get_value_type(numba.uint64))
-
-    return numba.uint64(numba.float64), emit
-
-
-def _fma(typing: Any, a: Any, b: Any, c: Any) -> Any:
-    """a × b + c, rounded once."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.fma(*args)
-
-    return numba.float64(numba.float64, numba.float64, numba.float64), emit
-
-
-def _prefetch(typing: Any, address: Any) -> Any:
-    """A hint that an address will soon be read. It does no harm if there is nothing there."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        pointer, flag = context.get_value_type(numba.types.voidptr), ir.IntType(32)
-        shape = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
-        hint = builder.module.declare_intrinsic("llvm.prefetch", [pointer], shape)
-        builder.call(hint, [builder.inttoptr(args[0], pointer), flag(0), flag(3), flag(1)])
-        return context.get_dummy_value()
-
-    return numba.void(numba.int64), emit
-
-
-prefetch: Callable[[Any], None] = intrinsic(_prefetch)
-bits_of: Callable[[float], Any] = intrinsic(_bits_of)
-fma: Callable[[float, float, float], float] = intrinsic(_fma)
-
-
-class _Announcer(event.Listener):  # type: ignore[misc]
-    def on_start(self, compiling: Any) -> None:
-        if str(compiling.data["dispatcher"].py_func.__module__).startswith("purtree."):
-            progress.announce("Compiling purtree's inner loops. This happens once.")
-
-    def on_end(self, compiling: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _Announcer())
+    def finalize(self) -> None:
+        self._finalized = True

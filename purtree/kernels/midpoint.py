@@ -5,7 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from purtree.kernels.jit import fma, kernel, step
+from purtree.kernels.intrinsics import fma
+from purtree.kernels.jit import kernel, step
 from purtree.kernels.layout import REAL, TIME
 
 _REACH = 290
@@ -21,7 +22,17 @@ _TIME_UNITS = 86_400e6, 3_600e6, 60e6, 1e6, 1e3, 1.0
 
 
 @kernel
-def threshold(low: float, high: float, kind: int) -> float:
+def midpoint(low: float, high: float, kind: int) -> float:
+    """`threshold_between`, for Python.
+
+    >>> (0.1 + 0.2) / 2, midpoint(0.1, 0.2, REAL)
+    (0.15000000000000002, 0.15)
+    """
+    return threshold_between(low, high, kind)
+
+
+@step
+def threshold_between(low: float, high: float, kind: int) -> float:
     """The midpoint without its floating-point noise: 0.15, not 0.15000000000000002.
 
     It is at least `low` and below `high`.

@@ -1,4 +1,4 @@
-"""Sorting a column into a line.
+"""Sorting a column into an order.
 
 A radix sort orders the rows by the top 32 bits of their values' range. The few that agree in
 those are then settled by the rest. That is several times quicker than `argsort`.
@@ -8,18 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from purtree.kernels.jit import bits_of, leading_zeros, step
-from purtree.kernels.layout import HALF, LOW, MISSING, ONE, U
+from purtree.kernels.entries import MISSING, entry_of, position_of, same_key
+from purtree.kernels.intrinsics import bits_of, leading_zeros
+from purtree.kernels.jit import step
+from purtree.kernels.layout import unsigned
 from purtree.support.arrays import Array, Floats
 
-SIGN, LAST = U(1 << 63), U(2**64 - 1)
+_ONE, _SIGN, _LAST = unsigned(1), unsigned(1 << 63), unsigned(2**64 - 1)
 
 
 @step
 def sortable(value: float) -> Any:
     """An integer that orders as the float does, with NaN last and -0.0 equal to 0.0."""
     bits = bits_of(value + 0.0)
-    return LAST if np.isnan(value) else ~bits if bits & SIGN else bits | SIGN
+    return _LAST if np.isnan(value) else ~bits if bits & _SIGN else bits | _SIGN
 
 
 @step
@@ -44,28 +46,31 @@ def heapsort(words: Array) -> None:
 
 
 @step
-def sort_column(values: Floats, line: Array, spare: Array, counts: Array) -> None:
-    """Fill a line with the entries of all the rows."""
-    least, most, known, gap = LAST, U(0), 0, len(values)
+def sort_column(values: Floats, order: Array, spare: Array, counts: Array) -> None:
+    """Fill an order with the entries of all the rows."""
+    least, most, known = _LAST, unsigned(0), 0
     for value in values:
         if not np.isnan(value):
-            least, most, known = min(least, sortable(value)), max(most, sortable(value)), known + 1
-    shift, size = U(32) - min(U(32), leading_zeros(most - least | ONE)), 0
+            word = sortable(value)
+            least, most, known = min(least, word), max(most, word), known + 1
+    shift = unsigned(32) - min(unsigned(32), leading_zeros(most - least | _ONE))
+    size, end = 0, known
     for row in range(len(values)):
         if np.isnan(values[row]):
-            line[known + len(values) - gap], gap = MISSING << HALF | U(row), gap - 1
+            order[end], end = entry_of(MISSING, unsigned(row)), end + 1
         else:
-            spare[U(size)], size = sortable(values[row]) - least >> shift << HALF | U(row), size + 1
-    words = line if _radix_sort(spare[:known], line[:known], counts) else spare
+            top = sortable(values[row]) - least >> shift
+            spare[unsigned(size)], size = entry_of(top, unsigned(row)), size + 1
+    words = order if _radix_sort(spare[:known], order[:known], counts) else spare
     start = 0
     while start < known:
-        stop = start + 1
-        while stop < known and words[U(stop)] ^ words[U(start)] <= LOW:
+        stop, first = start + 1, words[unsigned(start)]
+        while stop < known and same_key(words[unsigned(stop)], first):
             stop += 1
         if stop == start + 1:
-            line[U(start)] = words[U(start)] << HALF | words[U(start)] & LOW
+            order[unsigned(start)] = entry_of(position_of(first), position_of(first))
         else:
-            _settle(values, words[start:stop], line[start:stop], least, (ONE << shift) - ONE)
+            _settle(values, words[start:stop], order[start:stop], least, (_ONE << shift) - _ONE)
         start = stop
 
 
@@ -73,18 +78,19 @@ def sort_column(values: Floats, line: Array, spare: Array, counts: Array) -> Non
 def _radix_sort(words: Array, other: Array, counts: Array) -> bool:
     """Sort by the top half, stably. True if the result is in the other array."""
     width = 11 if len(words) > 2000 else 8
-    mask = U((1 << width) - 1)
+    mask = unsigned((1 << width) - 1)
     for shift in range(32, 64, width):
         for digit in range(1 << width):
             counts[digit] = 0
         for word in words:
-            counts[word >> U(shift) & mask] += ONE
-        end = U(0)
+            counts[word >> unsigned(shift) & mask] += _ONE
+        end = unsigned(0)
         for digit in range(1 << width):
             counts[digit], end = end, end + counts[digit]
         for word in words:
-            at = counts[word >> U(shift) & mask]
-            other[at], counts[word >> U(shift) & mask] = word, at + ONE
+            slot = word >> unsigned(shift) & mask
+            at = counts[slot]
+            other[at], counts[slot] = word, at + _ONE
         words, other = other, words
     return width == 11  # Three passes, rather than four.
 
@@ -94,13 +100,12 @@ def _settle(values: Floats, words: Array, run: Array, least: Any, mask: Any) -> 
     """Order and key the rows whose values agree in their top bits."""
     ordered = True
     for i in range(len(run)):
-        row = words[i] & LOW
-        run[i] = (sortable(values[row]) - least & mask) << HALF | row
+        row = position_of(words[i])
+        run[i] = entry_of(sortable(values[row]) - least & mask, row)
         ordered &= i == 0 or run[i - 1] < run[i]
     if not ordered:
         heapsort(run)
-    bottom, key = run[0] >> HALF, run[0] & LOW
+    first = run[0]
     for i in range(len(run)):
-        if run[i] >> HALF != bottom:
-            bottom, key = run[i] >> HALF, run[i] & LOW
-        run[i] = key << HALF | run[i] & LOW
+        first = first if same_key(run[i], first) else run[i]
+        run[i] = entry_of(position_of(first), position_of(run[i]))

@@ -1,60 +1,84 @@
-"""A node's summary, and the records that its search will read.
+"""The figures of some rows: their weight, and each target's class weights or centre and spread.
 
 Sums carry their rounding errors along, so they do not depend on the order of the rows, nor on
 whether a row is weighted or repeated.
 """
 
 import math
+from typing import TypeAlias
 
 import numpy as np
 
-from purtree.kernels.jit import fma, inline, step
+from purtree.kernels.entries import position_of
+from purtree.kernels.intrinsics import fma
+from purtree.kernels.jit import kernel, step
 from purtree.kernels.layout import (
     ABSOLUTE,
-    FIGURES,
-    LOW,
+    POISSON,
     QUINLAN_EPSILON,
     SCALE,
     SQUARES,
+    TARGETS,
+    UNIFORM,
     WEIGHT,
-    Arrays,
-    Scratch,
-    U,
+    Settings,
+    unsigned,
 )
-from purtree.model.summaries import TOLERANCE
+from purtree.kernels.losses import clear
 from purtree.support.arrays import Array, Floats
+from purtree.support.ties import TOLERANCE
+
+Table: TypeAlias = tuple[Floats, Floats, Array, Floats, Array]
+"""x, y, the rows to summarize, records that hold their weights, and each target's order."""
 
 
-@inline
-def summarize_span(a: Arrays, s: Scratch, start: int, stop: int, out: Floats) -> None:
-    """Fill a row of `branches`. Numeric targets are left in the records centred and scaled."""
-    rows, records, plan = a.rows[start:stop], a.records[start:stop], a.plan
-    weight = _gather(rows, a.weights, a.y, 1 / plan.unit, records)
-    scale, width = 0.0, max(plan.classes, 2)
-    for t in range(len(a.y)):
-        figures = out[FIGURES + t * width : FIGURES + (t + 1) * width]
-        if plan.classes:
-            minority = _count(records, t, s.tallies, plan.unit, figures)
-            mixed = minority > (QUINLAN_EPSILON if plan.quinlan else 0.0)
-            centre = figures[1] / plan.unit / weight
-            spread = math.sqrt(minority / weight) if plan.method == SQUARES else 1.0 * mixed
+@kernel
+def summarize(
+    settings: Settings, table: Table, centres: Floats, tallies: Floats, figures: Floats
+) -> None:
+    """`summarize_span`, for rows that are no part of a search."""
+    summarize_span(settings, table, 0, centres, tallies, figures)
+
+
+@step
+def summarize_span(
+    settings: Settings, table: Table, start: int, centres: Floats, tallies: Floats, figures: Floats
+) -> None:
+    """Fill in the rows' figures and centres, and the targets in their records from `start` on."""
+    x, y, rows, all_records, orders = table
+    records, method = all_records[start : start + len(rows)], settings.method
+    weight = _gather(rows, y, records)
+    scale, largest, width = 0.0, 0.0, (len(figures) - TARGETS) // len(y)
+    for t in range(len(y)):
+        own = figures[TARGETS + t * width : TARGETS + (t + 1) * width]
+        if settings.classes:
+            minority = _count(records, t, tallies, settings.unit, own)
+            mixed = minority > (QUINLAN_EPSILON if settings.quinlan else 0.0)
+            centre = own[1] / settings.unit / weight
+            spread = math.sqrt(minority / weight) if method == SQUARES else 1.0 * mixed
         else:
-            if plan.method == ABSOLUTE:
-                centre = _median(a.lines[len(a.x) + t, start:stop], a.records, t, weight)
+            if method == ABSOLUTE:
+                centre = _median(orders[t, start : start + len(rows)], all_records, t, weight)
             else:
                 centre = _mean(records, t, weight)
-            spread = _spread(records, t, weight, centre, plan.method == SQUARES)
-            figures[0], figures[1] = centre, spread
-        s.direction[t], scale = centre, max(scale, spread)
-    out[WEIGHT], out[SCALE] = weight * plan.unit, scale
-    if not scale or plan.method < SQUARES:
-        return
-    for t in range(len(a.y)):
-        for i in range(len(records)):
-            records[i, U(1 + t)] = (records[i, U(1 + t)] - s.direction[t]) / scale
-        if plan.method == ABSOLUTE:
-            line = a.lines[len(a.x) + t, start:stop]
-            _rank(line, a.records, t, len(a.y), a.ranked[t, start:stop])
+            spread = _spread(records, t, weight, centre, method != ABSOLUTE)
+            own[0], own[1] = centre, spread
+            if method == POISSON:
+                own[2] = _deviance(records, t, weight, centre)
+        centres[t], scale, largest = centre, max(scale, spread), max(largest, centre)
+    figures[WEIGHT] = weight * settings.unit
+    figures[SCALE] = largest if scale and method == POISSON else scale
+    figures[UNIFORM] = len(rows) == 1 or _agree(x, rows)
+
+
+@step
+def _agree(x: Floats, rows: Array) -> bool:
+    for row in rows[1:]:
+        for c in range(len(x)):
+            value, first = x[c, row], x[c, rows[0]]
+            if value != first and not (np.isnan(value) and np.isnan(first)):
+                return False
+    return True
 
 
 @step
@@ -71,28 +95,28 @@ def _add_product(total: float, error: float, w: float, y: float) -> tuple[float,
 
 
 @step
-def _gather(rows: Array, weights: Floats, y: Floats, factor: float, records: Floats) -> float:
+def _gather(rows: Array, y: Floats, records: Floats) -> float:
     weight = error = 0.0
     for i in range(len(rows)):
-        records[i, 0] = weights[rows[i]] * factor
         weight, error = _add(weight, error, records[i, 0])
     for t in range(len(y)):
         for i in range(len(rows)):
-            records[i, U(1 + t)] = y[t, rows[i]]
+            records[i, unsigned(1 + t)] = y[t, rows[i]]
     return weight + error
 
 
 @step
 def _count(records: Floats, t: int, tallies: Floats, unit: float, weights: Floats) -> float:
     """Write the weight of each class, and return that of all but the heaviest."""
-    for label in range(len(weights)):
-        tallies[0, label] = tallies[1, label] = 0.0
+    totals, errors = tallies[0], tallies[1]
+    clear(totals)
+    clear(errors)
     for i in range(len(records)):
-        k = U(np.int64(records[i, U(1 + t)]))
-        tallies[0, k], tallies[1, k] = _add(tallies[0, k], tallies[1, k], records[i, 0])
+        k = unsigned(np.int64(records[i, unsigned(1 + t)]))
+        totals[k], errors[k] = _add(totals[k], errors[k], records[i, 0])
     heaviest = others = 0.0
     for label in range(len(weights)):
-        weight = tallies[0, label] + tallies[1, label]
+        weight = totals[label] + errors[label]
         weights[label] = weight * unit
         heaviest, others = max(heaviest, weight), others + min(heaviest, weight)
     return others
@@ -103,7 +127,7 @@ def _mean(records: Floats, t: int, weight: float) -> float:
     total = error = 0.0
     least, most = math.inf, -math.inf
     for i in range(len(records)):
-        y = records[i, U(1 + t)]
+        y = records[i, unsigned(1 + t)]
         total, error = _add_product(total, error, records[i, 0], y)
         least, most = min(least, y), max(most, y)
     total, error = _add(total, 0.0, error)
@@ -112,32 +136,36 @@ def _mean(records: Floats, t: int, weight: float) -> float:
 
 
 @step
-def _median(line: Array, records: Floats, t: int, weight: float) -> float:
+def _median(order: Array, records: Floats, t: int, weight: float) -> float:
     """The value with half the weight on either side; midway, where two values have that."""
-    i, below = 0, records[line[0] & LOW, 0]
-    while below < weight * (0.5 - TOLERANCE):
+    i, last, below = 0, len(order) - 1, records[position_of(order[0]), 0]
+    while below < weight * (0.5 - TOLERANCE) and i < last:
         i += 1
-        below += records[line[i] & LOW, 0]
-    j = i + (below <= weight * (0.5 + TOLERANCE))
-    return float(records[line[i] & LOW, 1 + t] + records[line[j] & LOW, 1 + t]) / 2 + 0.0
+        below += records[position_of(order[i]), 0]
+    j = min(i + (below <= weight * (0.5 + TOLERANCE)), last)
+    low, high = records[position_of(order[i]), 1 + t], records[position_of(order[j]), 1 + t]
+    return float(low + high) / 2 + 0.0
 
 
 @step
 def _spread(records: Floats, t: int, weight: float, centre: float, squared: bool) -> float:
     furthest = total = error = 0.0
     for i in range(len(records)):
-        furthest = max(furthest, abs(records[i, U(1 + t)] - centre))
+        furthest = max(furthest, abs(records[i, unsigned(1 + t)] - centre))
     unit = 2.0**-500 if furthest < 2.0**-300 else 1.0  # Keeps tiny squares from vanishing.
     for i in range(len(records)):
-        far = abs(records[i, U(1 + t)] - centre) / unit
+        far = abs(records[i, unsigned(1 + t)] - centre) / unit
         total, error = _add_product(total, error, records[i, 0], far * far if squared else far)
     mean = (total + error) / weight
     return (math.sqrt(mean) if squared else mean) * unit
 
 
 @step
-def _rank(line: Array, records: Floats, t: int, targets: int, ranked: Floats) -> None:
-    for rank in range(len(line)):
-        at = line[rank] & LOW
-        ranked[rank, 0], ranked[rank, 1] = records[at, 0], records[at, 1 + t]
-        records[at, 1 + targets + t] = rank
+def _deviance(records: Floats, t: int, weight: float, mean: float) -> float:
+    """The mean Poisson deviance."""
+    total = error = 0.0
+    for i in range(len(records)):
+        y = records[i, unsigned(1 + t)]
+        surprise = y * (math.log(y) - math.log(mean)) if y > 0 and mean > 0 else 0.0
+        total, error = _add_product(total, error, records[i, 0], surprise + (mean - y))
+    return max(2 * (total + error) / weight, 0.0)

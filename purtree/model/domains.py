@@ -8,11 +8,9 @@ import math
 import struct
 from collections.abc import Callable, Sequence
 from operator import attrgetter, or_
-from typing import Any, Self, TypeAlias
+from typing import Any, TypeAlias
 
 from attrs import field, frozen
-
-from purtree.model.schema import Column
 
 
 @frozen
@@ -31,9 +29,9 @@ place_of = attrgetter("place")
 """The key that puts cuts in order."""
 
 
-def cut(column: Column, value: float, *, strict: bool) -> Cut:
-    """The cut with `x < value`, or `x <= value`, below it. Days and microseconds are whole."""
-    if strict or column.kind == "number" or math.isinf(value):
+def cut(value: float, *, strict: bool, whole: bool = False) -> Cut:
+    """The cut with `x < value`, or `x <= value`, below it. `whole` values have no fractions."""
+    if strict or not whole or math.isinf(value):
         return Cut(_place(value) + (not strict), value, strict)
     return Cut(max(_place(value + 1), _place(value) + 1), value, strict)
 
@@ -44,8 +42,7 @@ def _place(value: float) -> int:
     return -magnitude if value < 0 else magnitude
 
 
-BOTTOM = Cut(_place(-math.inf), -math.inf, strict=True)
-TOP = Cut(_place(math.inf) + 1, math.inf, strict=False)
+BOTTOM, TOP = cut(-math.inf, strict=True), cut(math.inf, strict=False)
 
 
 @frozen
@@ -60,6 +57,30 @@ class Intervals:
         """The lower and upper cut of each interval."""
         return list(zip(self.cuts[::2], self.cuts[1::2], strict=True))
 
+    @property
+    def comparison(self) -> tuple[str, float] | None:
+        """The sign and the code of the one comparison, such as `<= 5`, that gives the values."""
+        if len(self.cuts) != 2 or (self.cuts[0] == BOTTOM) == (self.cuts[1] == TOP):
+            return None
+        low, high = self.cuts
+        if high == TOP:
+            return ">=" if low.strict else ">", low.value
+        return "<" if high.strict else "<=", high.value
+
+    @property
+    def size(self) -> int:
+        """The number of cuts, which is 0 if there is no known value."""
+        return len(self.cuts)
+
+    @property
+    def extent(self) -> tuple[int, int]:
+        """The places of the first and the last known value. Without any, they sort last."""
+        return (self.cuts[0].place, self.cuts[-1].place - 1) if self.cuts else _NOWHERE
+
+    def with_missing(self, missing: bool) -> "Intervals":
+        """The same known values, with or without the missing one."""
+        return self if missing == self.missing else Intervals(self.cuts, missing)
+
     def __bool__(self) -> bool:
         return bool(self.cuts) or self.missing
 
@@ -69,20 +90,20 @@ class Intervals:
         place = _place(code)
         return sum(each.place <= place for each in self.cuts) % 2 == 1
 
-    def __and__(self, other: Self) -> "Intervals":
+    def __and__(self, other: Any) -> "Intervals":
         if len(self.cuts) == len(other.cuts) == 2:  # As at every split of a tree.
             lows, highs = zip(self.cuts, other.cuts, strict=True)
             missing = self.missing and other.missing
             return between(max(lows, key=place_of), min(highs, key=place_of), missing=missing)
         return self._combine(other, lambda a, b: a and b)
 
-    def __or__(self, other: Self) -> "Intervals":
+    def __or__(self, other: Any) -> "Intervals":
         return self._combine(other, lambda a, b: a or b)
 
-    def __sub__(self, other: Self) -> "Intervals":
+    def __sub__(self, other: Any) -> "Intervals":
         return self._combine(other, lambda a, b: a and not b)
 
-    def _combine(self, other: Self, keep: Callable[[bool, bool], bool]) -> "Intervals":
+    def _combine(self, other: "Intervals", keep: Callable[[bool, bool], bool]) -> "Intervals":
         mine, theirs = ({each.place: each for each in side.cuts} for side in (self, other))
         cuts: list[Cut] = []
         in_mine = in_theirs = False
@@ -101,23 +122,39 @@ class Categories:
     codes: frozenset[int]
     missing: bool = False
 
+    @property
+    def size(self) -> int:
+        """The number of categories."""
+        return len(self.codes)
+
+    @property
+    def extent(self) -> tuple[int, int]:
+        """The first and the last code. Without any, they sort last."""
+        return (min(self.codes), max(self.codes)) if self.codes else _NOWHERE
+
+    def with_missing(self, missing: bool) -> "Categories":
+        """The same known values, with or without the missing one."""
+        return self if missing == self.missing else Categories(self.codes, missing)
+
     def __bool__(self) -> bool:
         return bool(self.codes) or self.missing
 
     def __contains__(self, code: float) -> bool:
         return self.missing if math.isnan(code) else code in self.codes
 
-    def __and__(self, other: Self) -> "Categories":
+    def __and__(self, other: Any) -> "Categories":
         return Categories(self.codes & other.codes, self.missing and other.missing)
 
-    def __or__(self, other: Self) -> "Categories":
+    def __or__(self, other: Any) -> "Categories":
         return Categories(self.codes | other.codes, self.missing or other.missing)
 
-    def __sub__(self, other: Self) -> "Categories":
+    def __sub__(self, other: Any) -> "Categories":
         return Categories(self.codes - other.codes, self.missing and not other.missing)
 
 
 Domain: TypeAlias = Intervals | Categories
+
+_NOWHERE = TOP.place, BOTTOM.place - 1
 
 
 def between(low: Cut, high: Cut, *, missing: bool = False) -> Intervals:
@@ -125,40 +162,17 @@ def between(low: Cut, high: Cut, *, missing: bool = False) -> Intervals:
     return Intervals((low, high) if low.place < high.place else (), missing)
 
 
-def everything(column: Column) -> Domain:
-    """Every value that a column can hold."""
-    if column.categorical:
-        return Categories(frozenset(range(len(column.levels))), not column.required)
-    return Intervals((BOTTOM, TOP), not column.required)
-
-
-def combine(domains: Sequence[Any], operation: Callable[[Any, Any], Any]) -> Any:
+def combine(domains: Sequence[Domain], operation: Callable[[Any, Any], Any]) -> Domain:
     """`&` or `|` of several domains, by halves, so that a long list does not cost its square."""
     if len(domains) == 1:
         return domains[0]
     half = len(domains) // 2
-    return operation(combine(domains[:half], operation), combine(domains[half:], operation))
+    whole: Domain = operation(
+        combine(domains[:half], operation), combine(domains[half:], operation)
+    )
+    return whole
 
 
-def union(domains: Sequence[Domain]) -> Any:
+def union(domains: Sequence[Domain]) -> Domain:
     """The values in any of these domains."""
     return combine(domains, or_)
-
-
-def with_missing(domain: Domain, missing: bool) -> Any:
-    """The same known values, with or without the missing one."""
-    if isinstance(domain, Categories):
-        return Categories(domain.codes, missing)
-    return Intervals(domain.cuts, missing)
-
-
-def size_of(domain: Domain) -> int:
-    """The number of a domain's categories or cuts, which is 0 if it has no known value."""
-    return len(domain.codes if isinstance(domain, Categories) else domain.cuts)
-
-
-def start(domain: Domain) -> float:
-    """A key that sorts domains by their least value, with the missing value last."""
-    if isinstance(domain, Categories):
-        return min(domain.codes, default=math.inf)
-    return domain.cuts[0].place if domain.cuts else math.inf

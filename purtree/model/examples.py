@@ -4,10 +4,8 @@ import math
 from datetime import date
 
 from purtree.model.domains import Categories, Cut, Domain, between
-from purtree.model.schema import EPOCH, MICROSECONDS_A_DAY, Column, Value
-
-_DAYS = (date.min - EPOCH.date()).days, (date.max - EPOCH.date()).days
-_DAY = {"date": 1.0, "timestamp": float(MICROSECONDS_A_DAY)}
+from purtree.model.epoch import MICROSECONDS_A_DAY
+from purtree.model.schema import Column, Value
 
 
 def example_value(column: Column, domain: Domain) -> Value | date | None:
@@ -22,9 +20,8 @@ def example_value(column: Column, domain: Domain) -> Value | date | None:
 def example_code(column: Column, domain: Domain) -> float:
     """The code of a value in `domain`. It is NaN only if the domain has no known value.
 
-    >>> from purtree.model.domains import cut
     >>> x = Column("x")
-    >>> example_code(x, between(cut(x, 0.381, strict=False), cut(x, 0.4, strict=True)))
+    >>> example_code(x, between(x.cut(0.381, strict=False), x.cut(0.4, strict=True)))
     0.39
     """
     if isinstance(domain, Categories):
@@ -38,13 +35,6 @@ def example_code(column: Column, domain: Domain) -> float:
     return next((guess for guess in guesses if guess in span), least)
 
 
-def is_real(column: Column, code: float) -> bool:
-    """Whether a code can be written: that of a date is infinite, or whole and in the calendar."""
-    if column.kind not in _DAY or math.isinf(code):
-        return True
-    return code % 1 == 0 and _DAYS[0] <= code // _DAY[column.kind] <= _DAYS[1]
-
-
 def _numbers(low: Cut, high: Cut) -> list[float]:
     ends = [end for end in (low.value, high.value) if math.isfinite(end)]
     near = [(round(end, digits), 10.0**-digits) for digits in range(16) for end in ends]
@@ -56,7 +46,7 @@ def _numbers(low: Cut, high: Cut) -> list[float]:
 
 
 def _moments(column: Column, low: Cut, high: Cut) -> list[float]:
-    day = _DAY[column.kind]
+    day = MICROSECONDS_A_DAY / column.unit
     ends = [end for end in (low.value, high.value) if math.isfinite(end)]
     near = [end + way * step for step in (day, 1.0) for end in ends for way in (0, 1, -1)]
-    return [*(code for code in near if is_real(column, code)), 0.0]
+    return [*(code for code in near if column.can_write(code)), 0.0]

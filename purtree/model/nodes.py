@@ -1,21 +1,32 @@
-"""Leaves and splits, with the walk and the fold that reach them at any depth."""
+"""Leaves and splits, with the walks and the folds that reach them at any depth."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from operator import is_
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias, TypeVar
 
+import numpy as np
 from attrs import field, frozen
 
+from purtree.model.domains import Domain
 from purtree.model.schema import Column, typed
 from purtree.model.summaries import Outcome, Summary
-from purtree.model.tests import Test, count_branches, suits
+from purtree.model.tests import Test
+from purtree.support.arrays import Floats, Ints
 from purtree.support.errors import PurtreeError
 
 T = TypeVar("T")
 
+if TYPE_CHECKING:
+
+    def _as_children(children: Iterable["Node"]) -> tuple["Node", ...]: ...
+
+else:
+    _as_children = tuple  # Quicker than a function, but of a type that mypy cannot follow here.
+
 
 @frozen(weakref_slot=False)
 class Leaf:
-    """An outcome (a tuple of them for several targets), its evidence, and its rule's name.
+    """An outcome (a tuple of them for several targets), its training counts, and its rule's name.
 
     A leaf without a summary, as a person may write one, is certain of its outcome.
     """
@@ -24,10 +35,11 @@ class Leaf:
     summary: Summary | None = None
     name: str | None = None
 
-    @property
-    def children(self) -> tuple[()]:
-        """A leaf has none."""
-        return ()
+    children: ClassVar[tuple[()]] = ()
+
+    def with_children(self, children: Sequence["Node"]) -> "Leaf":
+        """A leaf has none, and stays as it is."""
+        return self
 
 
 @frozen(eq=False, repr=False, weakref_slot=False)
@@ -39,14 +51,14 @@ class Split:
     """
 
     test: Test
-    children: tuple["Node", ...]
+    children: tuple["Node", ...] = field(converter=_as_children)
     summary: Summary | None = None
     missing: int | None = 0
     name: str | None = None
 
     @property
     def shares(self) -> tuple[float, ...]:
-        """Each child's share of the training weight; equal shares if there is no evidence."""
+        """Each child's share of the training weight; equal shares if there are no counts."""
         weights = [child.summary.weight if child.summary else 0.0 for child in self.children]
         total = sum(weights)
         return tuple(weight / total if total else 1 / len(weights) for weight in weights)
@@ -59,13 +71,37 @@ class Split:
         shares = self.shares
         return shares.index(max(shares))
 
+    def branch(self, row: Mapping[str, Any]) -> int | None:
+        """The child that a row goes to, or None if it is blended. A missing value is None."""
+        value = row[self.test.column]
+        return self.missing if value is None else self.test.branch(value)
+
+    def branches(self, column: Column, codes: Floats) -> Ints:
+        """`branch` for each of the codes of the column that is tested, with -1 for None.
+
+        >>> split = Split(pt.Threshold("x", 1.0), (Leaf("a"), Leaf("b")), missing=None)
+        >>> split.branches(Column("x"), np.array([1.0, 1.5, np.nan]))
+        array([ 0,  1, -1])
+        """
+        limits, children = self.test.pieces(column)
+        children = [*children, -1 if self.missing is None else self.missing]
+        return np.array(children)[np.array([*limits, np.nan]).searchsorted(codes, "right")]
+
+    def domains(self, column: Column) -> list[Domain]:
+        """The values that go to each child. Where the split blends, none has the missing value."""
+        domains = self.test.domains(column)
+        if self.missing is not None and not column.required:
+            domains[self.missing] = domains[self.missing].with_missing(True)
+        return domains
+
     def with_children(self, children: Sequence["Node"]) -> "Split":
         """This split over other children; the very same object if they are the same objects."""
-        if all(new is old for new, old in zip(children, self.children, strict=True)):
+        if len(children) == len(self.children) and all(map(is_, children, self.children)):
             return self
-        return Split(self.test, tuple(children), self.summary, self.missing, self.name)
+        return Split(self.test, children, self.summary, self.missing, self.name)
 
     # attrs' own versions of these four recurse, and so fail a few hundred levels down.
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Split):
             return NotImplemented
@@ -84,19 +120,65 @@ class Split:
 Node: TypeAlias = Leaf | Split
 
 
-def check_split(split: Split, column: Column) -> None:
-    """Refuse a split, made by hand, that does not send each of a column's values to a child."""
-    if not suits(split.test, column):
-        raise PurtreeError(f"{split.test!r} does not suit {column!r:.200}.")
-    size = count_branches(split.test)
-    if len(split.children) != size or not 0 <= (split.missing or 0) < size:
-        raise PurtreeError(f"{split!r} needs {size} children, of which `missing` names one.")
+class Rooted(Protocol):
+    """A `Tree`."""
+
+    @property
+    def root(self) -> Node: ...
+
+
+def leaf_for(summary: Summary, targets: Sequence[Column], name: str | None = None) -> Leaf:
+    """The leaf that gives what these counts say: their heaviest class, or their centre."""
+    return Leaf(summary.outcome(targets), summary, name)
+
+
+def as_leaf(node: Node, targets: Sequence[Column]) -> Leaf:
+    """The leaf that takes a split's place."""
+    return node if isinstance(node, Leaf) else leaf_for(summary_of(node), targets, node.name)
+
+
+def summary_of(node: Node) -> Summary:
+    """A node's summary, for a step that cannot do without it."""
+    if node.summary is None:
+        raise PurtreeError(
+            "This step needs the counts behind each rule, and some rules have none. "
+            "Count them first, with refit(tree, data)."
+        )
+    return node.summary
+
+
+def walk(tree: Rooted | Node) -> Iterator[Node]:
+    """Each node of a tree, or below a node: parents first, in the order of a rule file.
+
+    >>> root = Split(pt.Threshold("x", 1.0), (Leaf("a"), Leaf("b")))
+    >>> [node.outcome for node in walk(root) if isinstance(node, Leaf)]
+    ['a', 'b']
+    """
+    stack = [tree if isinstance(tree, Leaf | Split) else tree.root]
+    while stack:
+        yield (node := stack.pop())
+        stack += node.children[::-1]
+
+
+def fold(tree: Rooted | Node, combine: Callable[[Node, list[T]], T]) -> T:
+    """Reduce a tree from the leaves up. `combine` gets a node and its children's results.
+
+    >>> root = Split(pt.Threshold("x", 1.0), (Leaf("a"), Leaf("b")))
+    >>> fold(root, lambda node, sizes: 1 + sum(sizes))
+    3
+    """
+    return _fold(list(walk(tree)), combine)
+
+
+def from_walk(nodes: Sequence[Node]) -> Node:
+    """The inverse of `walk`: each split takes as its children the subtrees listed after it."""
+    return _fold(nodes, lambda node, children: node.with_children(children))
 
 
 def descend(
     node: Node, state: T, hand_down: Callable[[Split, T], Iterable[T]]
 ) -> Iterator[tuple[Node, T]]:
-    """Each node, parents first, with a state that `hand_down` derives for a split's children."""
+    """`walk`, with a state for each node, which `hand_down` derives for a split's children."""
     stack = [(node, state)]
     while stack:
         node, state = stack.pop()
@@ -105,31 +187,10 @@ def descend(
             stack += reversed(list(zip(node.children, hand_down(node, state), strict=True)))
 
 
-def walk(node: Node) -> Iterator[Node]:
-    """Each node, parents before children and first children first: the order of a rule file.
-
-    >>> from purtree import Threshold
-    >>> root = Split(Threshold("x", 1.0), (Leaf("a"), Leaf("b")))
-    >>> [node.outcome for node in walk(root) if isinstance(node, Leaf)]
-    ['a', 'b']
-    """
-    stack = [node]
-    while stack:
-        yield (node := stack.pop())
-        stack += node.children[::-1]
-
-
-def fold(node: Node, combine: Callable[[Node, list[T]], T]) -> T:
-    """Reduce a tree from the leaves up. `combine` gets a node and its children's results.
-
-    >>> from purtree import Threshold
-    >>> root = Split(Threshold("x", 1.0), (Leaf("a"), Leaf("b")))
-    >>> fold(root, lambda node, sizes: 1 + sum(sizes))
-    3
-    """
+def _fold(nodes: Sequence[Node], combine: Callable[[Node, list[T]], T]) -> T:
     results: list[T] = []
-    for each in reversed(list(walk(node))):
-        results.append(combine(each, [results.pop() for _ in each.children]))
+    for node in reversed(nodes):
+        results.append(combine(node, [results.pop() for _ in node.children]))
     return results[0]
 
 
@@ -137,16 +198,10 @@ def _flatten(split: Split) -> tuple[Any, ...]:
     return tuple(
         node
         if isinstance(node, Leaf)
-        else (node.test, len(node.children), node.summary, node.missing, node.name)
+        else (node.test, (None,) * len(node.children), node.summary, node.missing, node.name)
         for node in walk(split)
     )
 
 
 def _unflatten(entries: tuple[Any, ...]) -> Node:
-    built: list[Node] = []
-    for entry in reversed(entries):
-        if not isinstance(entry, Leaf):
-            test, size, *rest = entry
-            entry = Split(test, tuple(built.pop() for _ in range(size)), *rest)
-        built.append(entry)
-    return built[0]
+    return from_walk([each if isinstance(each, Leaf) else Split(*each) for each in entries])

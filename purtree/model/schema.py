@@ -6,22 +6,25 @@ cell is NaN.
 """
 
 import math
-from collections.abc import Iterable
-from datetime import date, datetime, timedelta
-from typing import Literal, TypeAlias, get_args
+from collections.abc import Iterable, Mapping
+from datetime import date
+from functools import cached_property
+from numbers import Integral, Real
+from typing import Any, Literal, TypeAlias, get_args
 
+import numpy as np
 from attrs import field, frozen
 
-from purtree.support.errors import DataError, check_choice, suggest
-from purtree.support.memo import once_each
+from purtree.model.domains import BOTTOM, TOP, Categories, Cut, Domain, Intervals, between, cut
+from purtree.model.epoch import CALENDAR, MICROSECONDS_A_DAY, instant, microseconds
+from purtree.support.arrays import Array, Floats
+from purtree.support.errors import DataError, PurtreeError, check_choice, suggest
 
 Value: TypeAlias = str | int | float | bool
 Kind: TypeAlias = Literal["number", "category", "ordered", "date", "timestamp"]
 Task: TypeAlias = Literal["classification", "regression"]
 
 KINDS = get_args(Kind)
-EPOCH = datetime(1970, 1, 1)
-MICROSECONDS_A_DAY = 86_400_000_000
 
 
 def typed(value: object) -> object:
@@ -35,8 +38,38 @@ def typed(value: object) -> object:
     return (bool, value) if isinstance(value, bool) else value
 
 
-def _levels(levels: Iterable[Value]) -> tuple[Value, ...]:
-    return tuple(levels)
+def as_value(given: object) -> Any:
+    """A text, boolean or number as Python's own. Anything else, NaN too, is None.
+
+    >>> as_value(np.str_("b")), as_value(np.float32(0.5)), as_value([1])
+    ('b', 0.5, None)
+    """
+    if isinstance(given, str):
+        return str.__str__(given)
+    if isinstance(given, bool | np.bool_):
+        return bool(given)
+    if isinstance(given, Integral):
+        return int(given)
+    return float(given) + 0.0 if isinstance(given, Real) and given == given else None
+
+
+def as_name(given: object) -> str:
+    """The name of a column or of a rule, as Python's own text."""
+    if not isinstance(given, str):
+        raise PurtreeError(f"A name is text, not {given!r:.60}.")
+    return str.__str__(given)
+
+
+def _as_levels(given: Iterable[Value]) -> tuple[Value, ...]:
+    levels = tuple(map(as_value, given))
+    if None in levels:
+        raise DataError("A category is a text, a number or a boolean.")
+    return levels
+
+
+def _with_types(levels: tuple[Value, ...]) -> object:
+    """The levels 1, 1.0 and True are written differently, and come back differently."""
+    return levels, tuple(map(type, levels))
 
 
 @frozen
@@ -49,14 +82,17 @@ class Column:
     1.0
     """
 
-    name: str
+    name: str = field(converter=as_name)
     kind: Kind = "number"
-    levels: tuple[Value, ...] = field(default=(), converter=_levels, eq=typed)
-    required: bool = False
+    levels: tuple[Value, ...] = field(default=(), converter=_as_levels, eq=_with_types)
+    required: bool = field(default=False, converter=bool)
 
     def __attrs_post_init__(self) -> None:
-        check_choice("kind", self.kind, KINDS)
-        if self.levels and len(set(map(typed, self.levels))) < len(self.levels):
+        if self.kind not in KINDS:
+            check_choice("kind", self.kind, KINDS)
+        if self.levels and not self.categorical:
+            raise DataError(f'Column {self.name!r} has levels, so its kind must be "category".')
+        if self.levels and len(self._codes) < len(self.levels):
             raise DataError(f"Column {self.name!r} lists one of its categories twice.")
 
     @property
@@ -64,9 +100,30 @@ class Column:
         """Whether the values are levels, ordered or not."""
         return self.kind in ("category", "ordered")
 
+    @property
+    def unit(self) -> int:
+        """The microseconds in one step of the code of a date or a timestamp."""
+        return MICROSECONDS_A_DAY if self.kind == "date" else 1
+
     def code(self, level: object) -> float:
         """The place of a category among the levels, or NaN if it is not one of them."""
-        return _codes(self).get(typed(level), math.nan)
+        return self._codes.get(level if type(level) is str else typed(level), math.nan)
+
+    def place(self, level: object, noun: str = "class") -> int:
+        """The place of a class, or a category, that a user has named. Any other is refused."""
+        code = self.code(level if type(level) is str else as_value(level))
+        if code != code:
+            hint = suggest(level, self.levels)
+            raise PurtreeError(f"{level!r:.60} is not a {noun} of {self.name!r}.{hint}")
+        return int(code)
+
+    def encode(self, value: Value | date | None) -> float:
+        """The code of a value that suits the column: the inverse of `value`."""
+        if self.categorical:
+            return self.code(value)
+        if isinstance(value, date):
+            return float(microseconds(value) // self.unit)
+        return math.nan if value is None else float(value)
 
     def value(self, code: float) -> Value | date | None:
         """What a code stands for."""
@@ -74,13 +131,53 @@ class Column:
             return None
         if self.categorical:
             return self.levels[int(code)]
-        if self.kind == "date":
-            return EPOCH.date() + timedelta(days=code)
-        return EPOCH + timedelta(microseconds=code) if self.kind == "timestamp" else code
+        if self.kind == "number":
+            return code
+        moment = instant(int(code) * self.unit)
+        return moment.date() if self.kind == "date" else moment
+
+    def values(self, codes: Floats) -> Array:
+        """Many codes as NumPy has them: numbers, instants, or places among the levels with -1."""
+        if self.categorical:
+            return np.where(np.isnan(codes), -1, codes).astype(np.int32)
+        return codes if self.kind == "number" else (codes * self.unit).astype("datetime64[us]")
+
+    def can_write(self, code: float) -> bool:
+        """Whether a code has a spelling: that of a date is infinite, or a whole one in range."""
+        if self.kind == "number" or math.isinf(code):
+            return True
+        return code % 1 == 0 and CALENDAR[0] <= int(code) * self.unit <= CALENDAR[1]
+
+    def cut(self, code: float, *, strict: bool) -> Cut:
+        """The cut with `x < code`, or `x <= code`, below it."""
+        return cut(code, strict=strict, whole=self.kind != "number")
+
+    def point(self, code: float) -> Intervals:
+        """The domain of one number or date."""
+        return between(self.cut(code, strict=True), self.cut(code, strict=False))
+
+    @cached_property
+    def domain(self) -> Domain:
+        """Every value that the column can hold."""
+        if self.categorical:
+            return Categories(frozenset(range(len(self.levels))), not self.required)
+        return Intervals((BOTTOM, TOP), not self.required)
+
+    @cached_property
+    def level_types(self) -> frozenset[type[Value]]:
+        """The types among the levels."""
+        return frozenset(map(type, self.levels))
+
+    @cached_property
+    def _codes(self) -> Mapping[object, float]:
+        return {typed(level): float(i) for i, level in enumerate(self.levels)}
 
 
-def _columns(columns: Iterable[Column]) -> tuple[Column, ...]:
-    return tuple(columns)
+def _as_columns(given: Iterable[Column]) -> tuple[Column, ...]:
+    columns = tuple(given)
+    if not all(isinstance(each, Column) for each in columns):
+        raise PurtreeError('A Schema lists columns, such as Column("age").')
+    return columns
 
 
 @frozen
@@ -92,8 +189,8 @@ class Schema:
     ('classification', 'number')
     """
 
-    inputs: tuple[Column, ...] = field(converter=_columns)
-    targets: tuple[Column, ...] = field(converter=_columns)
+    inputs: tuple[Column, ...] = field(converter=_as_columns)
+    targets: tuple[Column, ...] = field(converter=_as_columns)
 
     def __attrs_post_init__(self) -> None:
         names = [column.name for column in self.inputs + self.targets]
@@ -112,20 +209,14 @@ class Schema:
 
     def index(self, name: str) -> int:
         """The place of an input."""
-        places = _places(self)
-        if name not in places:
-            raise DataError(f"There is no input {name!r}.{suggest(name, places)}")
-        return places[name]
+        try:
+            return self._places[name]
+        except KeyError:
+            raise DataError(f"There is no input {name!r}.{suggest(name, self._places)}") from None
 
     def __getitem__(self, name: str) -> Column:
         return self.inputs[self.index(name)]
 
-
-@once_each
-def _codes(column: Column) -> dict[object, float]:
-    return {typed(level): float(i) for i, level in enumerate(column.levels)}
-
-
-@once_each
-def _places(schema: Schema) -> dict[str, int]:
-    return {column.name: i for i, column in enumerate(schema.inputs)}
+    @cached_property
+    def _places(self) -> Mapping[str, int]:
+        return {column.name: i for i, column in enumerate(self.inputs)}

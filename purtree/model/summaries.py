@@ -1,28 +1,20 @@
-"""What a node remembers of the training rows that reached it: its evidence.
+"""What a node remembers of the training rows that reached it.
 
-`rows` counts those rows whatever their weights, for limits such as `min_samples_split`. It takes
-no part in equality, so that a row of weight 2 and two copies of it give equal trees.
+`rows` counts those rows whatever their weights, for limits such as `min_samples_split`.
+Summaries add: `a + b`, or `sum`, is the summary of their rows together.
 """
 
 import math
-from collections.abc import Sequence
-from typing import Literal, TypeAlias, cast
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
 from attrs import field, frozen
 
-from purtree.model.schema import Column, Task, Value
+from purtree.model.schema import Column, Value
+from purtree.support.errors import PurtreeError
+from purtree.support.ties import first_largest
 
-Loss: TypeAlias = Literal["gini", "entropy", "misclassification", "squared_error", "absolute_error"]
 Outcome: TypeAlias = Value | tuple[Value, ...]
-
-LOSSES: dict[Task, tuple[Loss, ...]] = {
-    "classification": ("gini", "entropy", "misclassification"),
-    "regression": ("squared_error", "absolute_error"),
-}
-"""The losses that suit each task, with its default first."""
-
-TOLERANCE = 1e-10
-"""Two scores tie if they differ by less than this share of their size."""
 
 
 def per_target(outcome: Outcome) -> tuple[Value, ...]:
@@ -30,17 +22,42 @@ def per_target(outcome: Outcome) -> tuple[Value, ...]:
     return outcome if isinstance(outcome, tuple) else (outcome,)
 
 
-@frozen
-class Counts:
+def as_outcome(values: Sequence[Value]) -> Outcome:
+    """The outcome with these values, one for each target."""
+    return tuple(values) if len(values) > 1 else values[0]
+
+
+if TYPE_CHECKING:
+
+    def _as_weights(weights: Iterable[float]) -> tuple[float, ...]: ...
+
+else:
+    _as_weights = tuple  # Quicker than a function, but of a type that mypy cannot follow here.
+
+
+class _Adding:
+    __slots__ = ()
+
+    def __add__(self, other: Self) -> Self:
+        if type(other) is not type(self):
+            return NotImplemented
+        return cast(Self, pool(cast(list[Summary], [self, other])))
+
+    def __radd__(self, other: int) -> Self:
+        return self if other == 0 else NotImplemented  # `sum` starts from 0.
+
+
+@frozen(weakref_slot=False)
+class Counts(_Adding):
     """The weight of each class. An empty branch has none, and has `borrowed` its parent's.
 
-    >>> Counts((1.0, 3.0), rows=4).shares
+    >>> (Counts((1.0, 1.0), rows=2) + Counts((0.0, 2.0), rows=2)).shares
     (0.25, 0.75)
     """
 
-    weights: tuple[float, ...]
-    rows: int = field(eq=False)
-    borrowed: tuple[float, ...] = ()
+    weights: tuple[float, ...] = field(converter=_as_weights)
+    rows: int
+    borrowed: tuple[float, ...] = field(default=(), converter=_as_weights)
 
     @property
     def weight(self) -> float:
@@ -49,10 +66,10 @@ class Counts:
 
     @property
     def shares(self) -> tuple[float, ...]:
-        """The probability of each class; nothing if there is no evidence, own or borrowed."""
+        """The probability of each class; nothing if there are no counts, own or borrowed."""
         weights = self.borrowed or self.weights
         total = math.fsum(weights)
-        return tuple(weight / total for weight in weights) if total else ()
+        return tuple([weight / total for weight in weights]) if total else ()
 
     @property
     def parts(self) -> tuple["Counts"]:
@@ -60,31 +77,26 @@ class Counts:
         return (self,)
 
     def outcome(self, targets: Sequence[Column]) -> Value:
-        """The heaviest class, or the first of those that are level."""
-        weights = self.borrowed or self.weights
-        enough = max(weights) * (1 - TOLERANCE)
-        place = 0
-        while weights[place] < enough:
-            place += 1
-        return targets[0].levels[place]
+        """The heaviest class, or the first of those that tie."""
+        return targets[0].levels[first_largest(self.borrowed or self.weights)]
 
     def vacated(self) -> "Counts":
         """The summary of an empty branch below this node."""
         return Counts((0.0,) * len(self.weights), 0, self.borrowed or self.weights)
 
 
-@frozen
-class Moments:
+@frozen(weakref_slot=False)
+class Moments(_Adding):
     """The weight of the rows, the centre of their target, and its spread.
 
     These are the mean and the standard deviation or, in a tree whose loss is absolute error,
-    the median and the mean absolute deviation from it.
+    the median and the mean absolute deviation from it. Those two add up only roughly.
     """
 
     weight: float
     centre: float
     spread: float
-    rows: int = field(eq=False)
+    rows: int
 
     @property
     def parts(self) -> tuple["Moments"]:
@@ -97,14 +109,29 @@ class Moments:
 
     def vacated(self) -> "Moments":
         """The summary of an empty branch below this node."""
-        return Moments(0.0, self.centre, 0.0, 0)
+        return type(self)(0.0, self.centre, 0.0, 0)
 
 
-@frozen
-class Joint:
+@frozen(weakref_slot=False)
+class PoissonMoments(Moments):
+    """The `Moments` in a tree whose loss is "poisson": with the rows' mean Poisson deviance."""
+
+    deviance: float = 0.0
+
+
+Part: TypeAlias = Counts | Moments
+"""The summary of one target."""
+
+
+def _as_parts(parts: Iterable[Part]) -> tuple[Part, ...]:
+    return tuple(parts)
+
+
+@frozen(weakref_slot=False)
+class Joint(_Adding):
     """The summaries of several targets over the same rows."""
 
-    parts: tuple[Counts | Moments, ...]
+    parts: tuple[Part, ...] = field(converter=_as_parts)
 
     @property
     def weight(self) -> float:
@@ -122,24 +149,21 @@ class Joint:
 
     def vacated(self) -> "Joint":
         """The summary of an empty branch below this node."""
-        return Joint(tuple(part.vacated() for part in self.parts))
+        return Joint(part.vacated() for part in self.parts)
 
 
 Summary: TypeAlias = Counts | Moments | Joint
 
 
-def join(parts: Sequence[Counts | Moments]) -> Summary:
+def join(parts: Sequence[Part]) -> Summary:
     """The summary that has these `parts`."""
-    return parts[0] if len(parts) == 1 else Joint(tuple(parts))
+    return parts[0] if len(parts) == 1 else Joint(parts)
 
 
-def pool(summaries: Sequence[Summary | None], loss: Loss) -> Summary | None:
+def pool(summaries: Sequence[Summary | None], *, medians: bool = False) -> Summary | None:
     """The summary of these groups of rows taken together, or None if one of them has none.
 
-    Medians cannot be pooled exactly, so under absolute error the result is an estimate.
-
-    >>> pool([Counts((1.0, 0.0), 1), Counts((2.0, 5.0), 7)], "gini")
-    Counts(weights=(3.0, 5.0), rows=8, borrowed=())
+    Medians cannot be pooled exactly, so for those the result is an estimate.
     """
     known = [summary for summary in summaries if summary is not None]
     if len(known) < len(summaries):
@@ -147,19 +171,30 @@ def pool(summaries: Sequence[Summary | None], loss: Loss) -> Summary | None:
     filled = [summary for summary in known if summary.weight]
     if len(filled) < 2:
         return (filled or known)[0]
-    return join([_pool(parts, loss) for parts in zip(*(s.parts for s in filled), strict=True)])
+    try:
+        by_target: list[Any] = list(zip(*(each.parts for each in filled), strict=True))
+        counted = isinstance(by_target[0][0], Counts)
+        return join([_counts(p) if counted else _moments(p, medians) for p in by_target])
+    except ValueError:
+        raise PurtreeError("These summaries are not of the same targets and classes.") from None
 
 
-def _pool(parts: Sequence[Counts | Moments], loss: Loss) -> Counts | Moments:
-    rows = sum(part.rows for part in parts)
-    if isinstance(parts[0], Counts):
-        by_class = zip(*(part.weights for part in cast(Sequence[Counts], parts)), strict=True)
-        return Counts(tuple(map(math.fsum, by_class)), rows)
-    weight = math.fsum(part.weight for part in parts)
-    shared = [(part.weight / weight, part) for part in cast(Sequence[Moments], parts)]
+def _counts(parts: Sequence[Counts]) -> Counts:
+    by_class = zip(*(part.weights for part in parts), strict=True)
+    return Counts(tuple(map(math.fsum, by_class)), sum(part.rows for part in parts))
+
+
+def _moments(parts: Sequence[Any], medians: bool) -> Moments:
+    weight, rows = math.fsum(part.weight for part in parts), sum(part.rows for part in parts)
+    shared = [(part.weight / weight, part) for part in parts]
     first = parts[0].centre
     centre = first + math.fsum(share * (part.centre - first) for share, part in shared)
     apart = [(share, math.hypot(part.spread, part.centre - centre)) for share, part in shared]
-    if loss == "absolute_error":
+    if medians:
         return Moments(weight, centre, math.fsum(share * far for share, far in apart), rows)
-    return Moments(weight, centre, math.hypot(*(share**0.5 * far for share, far in apart)), rows)
+    spread = math.hypot(*(share**0.5 * far for share, far in apart))
+    if not isinstance(parts[0], PoissonMoments):
+        return Moments(weight, centre, spread, rows)
+    within = math.fsum(share * part.deviance for share, part in shared)
+    among = math.fsum(s * p.centre * math.log(p.centre / centre) for s, p in shared if p.centre)
+    return PoissonMoments(weight, centre, spread, rows, within + max(2 * among, 0.0))

@@ -1,82 +1,234 @@
-"""The three tests. Each reads one column, and maps a known value to a child's index.
-
-A split on whether a value is missing needs no test of its own: it is a `Threshold` at infinity,
-or a `Subset` of every category, whose `Split` sends missing values to the second child.
-"""
+"""The tests that a split can make. All that differs between the kinds is in this file."""
 
 import math
-from typing import TypeAlias
+from collections.abc import Iterable, Sequence
+from datetime import date
+from functools import cached_property
+from operator import is_
+from typing import Any, ClassVar, TypeAlias
 
 from attrs import field, frozen
 
-from purtree.model.schema import Column, Value, typed
+from purtree.model.domains import BOTTOM, TOP, Categories, Domain, between
+from purtree.model.schema import Column, Value, as_value, typed
+from purtree.support.errors import PurtreeError
+
+Pieces: TypeAlias = tuple[Sequence[float], Sequence[int]]
+"""Rising limits, and one more child than those: child i takes the codes below limit i."""
 
 
-@frozen
-class Threshold:
+@frozen(weakref_slot=False)
+class Test:
+    """What a split asks of a row: a `Threshold`, `Subset`, `Multiway` or `IsMissing`."""
+
+    column: str
+
+    __test__: ClassVar[bool] = False  # For pytest, in a user's module that imports this name.
+
+    @property
+    def n_branches(self) -> int:
+        """The number of children that a split on this test has."""
+        return 2
+
+    @property
+    def exhausts(self) -> tuple[str, ...]:
+        """The columns of which the branches leave nothing more to ask."""
+        return ()
+
+    def branch(self, value: Any) -> int:
+        """The child that a known value goes to. This is the test's definition."""
+        raise NotImplementedError
+
+    def domains(self, column: Column) -> list[Domain]:
+        """The known values that go to each child: for regions, proofs, words and exports."""
+        raise NotImplementedError
+
+    def pieces(self, column: Column) -> Pieces:
+        """`branch` as a step function of the column's codes: for many rows at once."""
+        raise NotImplementedError
+
+    def checked(self, column: Column, missing: int | None) -> "Test":
+        """The one form of this test that a tree holds, given the child for missing values."""
+        raise NotImplementedError
+
+    def _unsuited(self, column: Column) -> PurtreeError:
+        return PurtreeError(f"{self!r:.200} does not suit {column.name!r}, a {column.kind} column.")
+
+
+@frozen(weakref_slot=False)
+class Threshold(Test):
     """Child 0 if `x <= value` (`x < value` when `strict`), and otherwise child 1.
 
-    For a date or a timestamp, `value` is its code: see `Column.value`.
+    In a tree, the `value` for a date or a timestamp is its code: see `Column.value`.
 
     >>> Threshold("age", 18.0, strict=True).branch(18)
     1
     """
 
-    column: str
     value: float
     strict: bool = False
 
     def branch(self, value: float) -> int:
-        """The index of the child that a value goes to."""
-        return int(value >= self.value if self.strict else value > self.value)
+        return 0 if (value < self.value if self.strict else value <= self.value) else 1
+
+    def domains(self, column: Column) -> list[Domain]:
+        at = column.cut(self.value, strict=self.strict)
+        return [between(BOTTOM, at), between(at, TOP)]
+
+    def pieces(self, column: Column) -> Pieces:
+        if self.strict:
+            return (self.value,), (0, 1)
+        if self.value == math.inf:
+            return (), (0,)
+        return (math.nextafter(self.value, math.inf),), (0, 1)
+
+    def checked(self, column: Column, missing: int | None) -> Test:
+        value, strict = self.value, self.strict
+        plain = type(value) is float and type(strict) is bool and column.kind == "number"
+        if plain and 0 < abs(value) < math.inf:
+            return self
+        value, strict = self._code(column), bool(strict)
+        if (value, strict, missing) in ((math.inf, False, 1), (-math.inf, True, 0)):
+            return IsMissing(column.name, int(value > 0))
+        same = repr((value, strict)) == repr((self.value, self.strict))
+        return self if same else Threshold(column.name, value, strict)
+
+    def _code(self, column: Column) -> float:
+        given: object = self.value
+        if column.categorical:
+            raise self._unsuited(column)
+        if isinstance(given, date) and column.kind != "number":
+            return column.encode(given)
+        if type(code := as_value(given)) not in (int, float):
+            raise PurtreeError(f"A threshold is a number, not {given!r:.60}.")
+        if column.kind != "number" and math.isfinite(code):
+            code = math.ceil(code) if self.strict else math.floor(code)
+        if not column.can_write(code):
+            raise PurtreeError(f"The threshold {given!r} on {column.name!r} is no date or time.")
+        return float(code)
 
 
-@frozen
-class Subset:
-    """Child 0 for these categories, listed in the column's order, and child 1 for the others.
+def _as_categories(given: Iterable[Value]) -> tuple[Value, ...]:
+    if isinstance(given, str):
+        raise PurtreeError(f"Give the categories as a list, such as [{given!r}].")
+    return tuple(given)
 
-    A threshold on ordered categories is the subset of the levels up to it.
+
+@frozen(weakref_slot=False)
+class Subset(Test):
+    """Child 0 for these categories, and child 1 for the others.
+
+    A tree lists them in the column's order. A threshold on ordered categories is the subset of
+    the levels up to it.
 
     >>> Subset("colour", ("blue", "red")).branch("red")
     0
     """
 
-    column: str
-    categories: tuple[Value, ...] = field(eq=typed)
+    categories: tuple[Value, ...] = field(converter=_as_categories, eq=typed)
+
+    @classmethod
+    def of(cls, column: Column, codes: Iterable[int]) -> "Subset":
+        """The test for the categories with these codes."""
+        return cls(column.name, [column.levels[code] for code in sorted(codes)])
 
     def branch(self, value: Value) -> int:
-        """The index of the child that a value goes to."""
-        return int(typed(value) not in map(typed, self.categories))
+        return 0 if typed(value) in self._members else 1
+
+    def domains(self, column: Column) -> list[Domain]:
+        inside = Categories(frozenset(_places(column, self.categories)))
+        return [inside, column.domain.with_missing(False) - inside]
+
+    def pieces(self, column: Column) -> Pieces:
+        codes = set(map(column.code, self.categories))
+        limits = sorted(codes ^ {code + 1 for code in codes})  # Where a run starts or stops.
+        return limits, [1, 0] * (len(limits) // 2) + [1]
+
+    def checked(self, column: Column, missing: int | None) -> Test:
+        if not column.categorical:
+            raise self._unsuited(column)
+        codes = set(_places(column, self.categories))
+        if (len(codes), missing) in ((len(column.levels), 1), (0, 0)):
+            return IsMissing(column.name, int(missing == 1))
+        listed = [column.levels[code] for code in sorted(codes)]
+        return self if _identical(listed, self.categories) else Subset(column.name, listed)
+
+    @cached_property
+    def _members(self) -> frozenset[object]:
+        return frozenset(map(typed, self.categories))
 
 
-@frozen
-class Multiway:
+@frozen(weakref_slot=False)
+class Multiway(Test):
     """One child for each of the column's categories, in the column's order.
 
     >>> Multiway("colour", ("blue", "green", "red")).branch("red")
     2
     """
 
-    column: str
-    categories: tuple[Value, ...] = field(eq=typed)
+    categories: tuple[Value, ...] = field(converter=_as_categories, eq=typed)
+
+    @property
+    def n_branches(self) -> int:
+        return len(self.categories)
+
+    @property
+    def exhausts(self) -> tuple[str, ...]:
+        return (self.column,)
 
     def branch(self, value: Value) -> int:
-        """The index of the child that a value goes to."""
-        return list(map(typed, self.categories)).index(typed(value))
+        return self._children[typed(value)]
+
+    def domains(self, column: Column) -> list[Domain]:
+        return [Categories(frozenset([code])) for code in range(self.n_branches)]
+
+    def pieces(self, column: Column) -> Pieces:
+        return range(1, self.n_branches), range(self.n_branches)
+
+    def checked(self, column: Column, missing: int | None) -> Test:
+        if not column.levels:
+            raise self._unsuited(column)
+        if _identical(column.levels, self.categories):
+            return self
+        if _places(column, self.categories) != list(range(len(column.levels))):
+            listed = f"{column.levels!r:.200}"
+            raise PurtreeError(f"A Multiway on {column.name!r} lists {listed}, in that order.")
+        return Multiway(column.name, column.levels)
+
+    @cached_property
+    def _children(self) -> dict[object, int]:
+        return {typed(category): child for child, category in enumerate(self.categories)}
 
 
-Test: TypeAlias = Threshold | Subset | Multiway
+@frozen(weakref_slot=False)
+class IsMissing(Test):
+    """Whether a value is missing: `child` takes the rows without one, and the other all the rest.
+
+    >>> IsMissing("age").branch(30)
+    0
+    """
+
+    child: int = 1
+
+    def branch(self, value: Value) -> int:
+        return 1 - self.child
+
+    def domains(self, column: Column) -> list[Domain]:
+        known = column.domain.with_missing(False)
+        return [known, known - known][:: 1 if self.child else -1]
+
+    def pieces(self, column: Column) -> Pieces:
+        return (), (1 - self.child,)
+
+    def checked(self, column: Column, missing: int | None) -> Test:
+        if self.child not in (0, 1):
+            raise PurtreeError(f"The child for missing values is 0 or 1, not {self.child!r}.")
+        return self if type(self.child) is int else IsMissing(column.name, int(self.child))
 
 
-def count_branches(test: Test) -> int:
-    """The number of children that a split on this test has."""
-    return len(test.categories) if isinstance(test, Multiway) else 2
+def _places(column: Column, categories: Iterable[Value]) -> list[int]:
+    return [column.place(each, "category") for each in categories]
 
 
-def suits(test: Test, column: Column) -> bool:
-    """Whether a test can be made of a column's values."""
-    if isinstance(test, Threshold):
-        return not column.categorical and not math.isnan(test.value)
-    if isinstance(test, Subset):
-        return column.categorical and not math.isnan(sum(map(column.code, test.categories)))
-    return column.categorical and test == Multiway(column.name, column.levels)
+def _identical(these: Sequence[object], those: Sequence[object]) -> bool:
+    return len(these) == len(those) and all(map(is_, these, those))

@@ -5,12 +5,11 @@ import math
 import unicodedata
 from collections.abc import Iterable
 from datetime import date
-from functools import lru_cache
 
-from purtree.model.domains import BOTTOM, TOP, Categories, Cut, Domain, everything
-from purtree.model.regions import Region
-from purtree.model.schema import Column, Schema, Value
+from purtree.model.domains import BOTTOM, Categories, Cut, Domain, Intervals
+from purtree.model.schema import Column, Value
 from purtree.model.summaries import Outcome
+from purtree.support.numbers import say_number
 
 KEYWORDS = frozenset(
     "and begin else end expect false gives if in inf input is missing not or purtree required "  # noqa: SIM905
@@ -19,7 +18,6 @@ KEYWORDS = frozenset(
 """The words that need quotes to be a name or a value."""
 
 
-@lru_cache(maxsize=4096)
 def say_name(text: str) -> str:
     """A plain word as it is, and any other text in quotes.
 
@@ -30,16 +28,9 @@ def say_name(text: str) -> str:
     if text.isidentifier() and visible and text not in KEYWORDS:
         return text
     quoted = json.dumps(text, ensure_ascii=False)
+    if quoted.isprintable():
+        return quoted
     return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in quoted)
-
-
-def say_number(number: float) -> str:
-    """The shortest decimal that reads back as this very float.
-
-    >>> say_number(5.0), say_number(0.3815)
-    ('5', '0.3815')
-    """
-    return repr(float(number) + 0.0).removesuffix(".0")
 
 
 def say_value(value: Value | date | None) -> str:
@@ -78,14 +69,14 @@ def say_outcome(outcome: Outcome) -> str:
 def say_condition(column: Column, domain: Domain, *, braces: bool = False) -> str:
     """That a column lies in a domain. With `braces`, one category is still written as a set.
 
-    >>> from purtree.model.domains import between, cut
+    >>> from purtree.model.domains import TOP, between
     >>> age = Column("age")
-    >>> say_condition(age, between(cut(age, 18, strict=True), TOP, missing=True))
+    >>> say_condition(age, between(age.cut(18, strict=True), TOP, missing=True))
     'age >= 18 or missing'
     """
     name = say_name(column.name)
     if isinstance(domain, Categories):
-        known = _say_categories(column, sorted(domain.codes), braces) if domain.codes else ""
+        known = _say_categories(column, domain, braces) if domain.codes else ""
     else:
         known = " or ".join(_say_span(column, low, high) for low, high in domain.spans)
     if not known:
@@ -93,28 +84,17 @@ def say_condition(column: Column, domain: Domain, *, braces: bool = False) -> st
     return f"{known} or missing" if domain.missing else known
 
 
-def say_region(schema: Schema, region: Region) -> str:
-    """The conditions that bound a region, joined by `and`; nothing for the whole space."""
-    return say_bounds(say_bound(schema[name], domain) for name, domain in region.items())
+def say_conditions(bounds: Iterable[tuple[Column, Domain]]) -> str:
+    """That each column lies in its domain, joined by `and`. What always holds goes unsaid."""
+    said = [(say_condition(c, domain), domain) for c, domain in bounds if domain != c.domain]
+    if len(said) == 1:
+        return said[0][0]
+    return " and ".join(bracketed(condition, domain) for condition, domain in said)
 
 
-def say_bound(column: Column, domain: Domain) -> tuple[str, str]:
-    """A condition on its own, and as it reads beside `and`; nothing if it holds for every value."""
-    if _is_everything(column, domain):
-        return "", ""
-    condition = say_condition(column, domain)
-    return condition, f"({condition})" if _has_or(domain) else condition
-
-
-def say_bounds(bounds: Iterable[tuple[str, str]]) -> str:
-    """What `say_bound` gave, joined by `and`."""
-    said = [bound for bound in bounds if bound[0]]
-    return said[0][0] if len(said) == 1 else " and ".join(beside for _, beside in said)
-
-
-def _is_everything(column: Column, domain: Domain) -> bool:
-    fewer = isinstance(domain, Categories) and len(domain.codes) < len(column.levels)
-    return not fewer and domain == everything(column)
+def bracketed(condition: str, domain: Domain) -> str:
+    """The condition for a domain, as it reads beside `and`."""
+    return f"({condition})" if _has_or(domain) else condition
 
 
 def _has_or(domain: Domain) -> bool:
@@ -122,28 +102,42 @@ def _has_or(domain: Domain) -> bool:
     return known + domain.missing > 1
 
 
-def _say_categories(column: Column, codes: list[int], braces: bool) -> str:
-    name, values = say_name(column.name), [say_value(column.levels[code]) for code in codes]
+def _say_categories(column: Column, domain: Categories, braces: bool) -> str:
+    codes, name = sorted(domain.codes), say_name(column.name)
     if len(codes) == len(column.levels) > 1:
         return f"{name} is not missing"
-    if len(codes) == 1:
-        return f"{name} in {{{values[0]}}}" if braces else f"{name} is {values[0]}"
-    if column.kind == "ordered" and codes[-1] - codes[0] + 1 == len(codes):
-        if codes[0] == 0:
-            return f"{name} <= {values[-1]}"
-        if codes[-1] == len(column.levels) - 1:
-            return f"{name} >= {values[0]}"
+    if comparison := comparison_of(column, domain):
+        return f"{name} {comparison[0]} {comparison[1]}"
+    values = [say_value(column.levels[code]) for code in codes]
+    if len(codes) == 1 and not braces:
+        return f"{name} is {values[0]}"
+    if _is_run(column, domain):
         return f"{values[0]} <= {name} <= {values[-1]}"
     return f"{name} in {{{', '.join(values)}}}"
 
 
+def comparison_of(column: Column, domain: Domain) -> tuple[str, str] | None:
+    """The sign and the value of the one comparison that gives a domain's known values, if any."""
+    if isinstance(domain, Intervals):
+        found = domain.comparison
+        return found and (found[0], say_code(column, found[1]))
+    first, last = domain.extent
+    if not _is_run(column, domain) or (first == 0) == (last == len(column.levels) - 1):
+        return None
+    return (">=", say_code(column, first)) if first else ("<=", say_code(column, last))
+
+
+def _is_run(column: Column, domain: Categories) -> bool:
+    """Whether these are two or more neighbouring levels of an ordered column."""
+    first, last = domain.extent
+    return column.kind == "ordered" and last - first + 1 == domain.size > 1
+
+
 def _say_span(column: Column, low: Cut, high: Cut) -> str:
     name = say_name(column.name)
-    if low == BOTTOM and high == TOP:
-        return f"{name} is not missing"
-    if high == TOP:
-        return f"{name} {'>=' if low.strict else '>'} {say_code(column, low.value)}"
-    upper = f"{name} {'<' if high.strict else '<='} {say_code(column, high.value)}"
+    if comparison := comparison_of(column, Intervals((low, high))):
+        return f"{name} {comparison[0]} {comparison[1]}"
     if low == BOTTOM:
-        return upper
+        return f"{name} is not missing"
+    upper = f"{name} {'<' if high.strict else '<='} {say_code(column, high.value)}"
     return f"{say_code(column, low.value)} {'<=' if low.strict else '<'} {upper}"

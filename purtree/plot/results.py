@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
-from purtree.drawing.labels import amount
 from purtree.drawing.palette import ACCENT, INK, LINE, PAPER, class_colour
 from purtree.evaluation import importance
 from purtree.evaluation.evaluate import ClassEvaluation
@@ -15,6 +14,7 @@ from purtree.model.tree import Tree
 from purtree.plot.axes import name_ticks, prepared
 from purtree.selection.pruning_table import PruningTable
 from purtree.support.errors import PurtreeError, check_number
+from purtree.support.numbers import amount
 
 _MARKED = 60  # More subtrees than this are a line without dots.
 

@@ -13,12 +13,13 @@ from matplotlib.colors import Normalize
 from matplotlib.dates import ConciseDateFormatter
 
 from purtree.data.dataset import Dataset
-from purtree.data.encoding import conform, encode_cell
+from purtree.data.encoding import conform, encode_row
 from purtree.drawing.palette import ACCENT, PAPER, class_colour, mix
-from purtree.model import regions as space
-from purtree.model.domains import Categories, Domain, everything
-from purtree.model.nodes import Leaf, Split, walk
-from purtree.model.schema import MICROSECONDS_A_DAY, Column, Value
+from purtree.model.domains import Categories, Domain
+from purtree.model.epoch import MICROSECONDS_A_DAY
+from purtree.model.nodes import Split, walk
+from purtree.model.regions import leaf_regions
+from purtree.model.schema import Column, Value
 from purtree.model.summaries import per_target
 from purtree.model.tree import Tree, check_tree
 from purtree.model.wording import say_code, say_name
@@ -125,7 +126,7 @@ class _Axis:
         if column.categorical:
             jitter = np.random.default_rng(seed).uniform(-0.3, 0.3, len(codes))
             return cls(column, 1, codes + jitter, -0.5, len(column.levels) - 0.5)
-        unit = MICROSECONDS_A_DAY if column.kind == "timestamp" else 1
+        unit = 1 if column.kind == "number" else MICROSECONDS_A_DAY / column.unit
         finite = codes[np.isfinite(codes)] / unit
         if not len(finite):
             raise PurtreeError(f"Column {column.name!r} has no values to plot.")
@@ -161,15 +162,13 @@ class _View:
 
     def tiles(self) -> Iterator[tuple[Value, tuple[tuple[float, float], ...]]]:
         """Each outcome in the slice, with its span on each axis."""
-        for node, region in space.regions(self.tree):
-            if isinstance(node, Leaf) and all(
-                code in region[name] for name, code in self.held.items() if name in region
+        for leaf, region in zip(self.tree.leaves, leaf_regions(self.tree.table), strict=True):
+            if all(
+                code in region[name] for name, code in self.held.items() if name in region.bounds
             ):
-                spans = (
-                    a.spans(region.get(a.column.name, everything(a.column))) for a in self.axes
-                )
+                spans = (axis.spans(region[axis.column.name]) for axis in self.axes)
                 yield from (
-                    (per_target(node.outcome)[self.place], tile) for tile in product(*spans)
+                    (per_target(leaf.outcome)[self.place], tile) for tile in product(*spans)
                 )
 
     def frame(self, ax: Axes | None, y: str) -> Axes:
@@ -205,12 +204,14 @@ def _view(
         raise PurtreeError(f"This plot needs {len(names)} different inputs.")
     targets = [column.name for column in schema.targets]
     check_choice("target", target, [None, *targets])
-    given = {name: encode_cell(schema[name], value) for name, value in (fixed or {}).items()}
+    given = encode_row([schema[name] for name in fixed or {}], fixed or {})
     rows = conform(schema, data, needed={*tested, *shown}, new_classes=True)
     axes = [_Axis.of(schema[name], rows.x[schema.index(name)], i) for i, name in enumerate(shown)]
     held = {name: given.get(name, _typical(rows, name)) for name in tested if name not in shown}
     if tree.blends and np.isnan(list(held.values())).any():
-        raise PurtreeError("This tree blends its rules for a gap. Give other values in fixed=.")
+        raise PurtreeError(
+            "This tree blends its rules for a missing value. Give other values in fixed=."
+        )
     place = 0 if target is None else targets.index(target)
     return _View(tree, axes, held, place, rows.schema.targets[place], rows.y[place])
 

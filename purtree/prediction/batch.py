@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 
 from purtree.data.encoding import encode_columns
-from purtree.model.tree import Tree
-from purtree.prediction.blending import blend, blend_outcomes, leaf_outcomes, leaf_probabilities
-from purtree.prediction.find_leaves import Codes, Pieces, divide, find_ends
-from purtree.prediction.routes import Plan, plan_of
+from purtree.model.tree import Tree, check_tree
+from purtree.prediction.blending import blend, blend_outcomes
+from purtree.prediction.find_leaves import Codes, Pieces, find_ends, share_out
 from purtree.support.arrays import Array, Floats, Ints
 
 
@@ -28,7 +27,7 @@ def predict(tree: Tree, rows: Any, *, n_jobs: int | None = None) -> Array:
     array(['no', 'yes', 'yes'], dtype=object)
     """
     ends, divided = _reach(tree, rows, n_jobs)
-    outcomes = leaf_outcomes(tree).take(ends, axis=0, mode="clip")
+    outcomes = tree.table.outcomes.take(ends, axis=0, mode="clip")
     for some, pieces in divided:
         outcomes[some] = blend_outcomes(tree, pieces)
     return outcomes if len(tree.schema.targets) > 1 else outcomes[:, 0]
@@ -37,9 +36,10 @@ def predict(tree: Tree, rows: Any, *, n_jobs: int | None = None) -> Array:
 def predict_proba(tree: Tree, rows: Any, *, n_jobs: int | None = None) -> Any:
     """The probability of each of `tree.classes` for each row; a list of those for several targets.
 
-    They are the shares of the classes in a leaf's evidence. A leaf with none is certain.
+    They are the shares of the classes in a leaf's training counts. A leaf with none is certain.
     """
-    tables = leaf_probabilities(tree)
+    check_tree(tree)
+    tables = tree.table.probabilities
     ends, divided = _reach(tree, rows, n_jobs)
     results: list[Floats] = [table.take(ends, axis=0, mode="clip") for table in tables]
     for some, pieces in divided:
@@ -53,18 +53,18 @@ def apply(tree: Tree, rows: Any, *, n_jobs: int | None = None) -> Ints:
 
     Where a split blends, a row without a value is counted in the heaviest branch.
     """
-    plan = plan_of(tree)
-    return find_ends(plan, plan.pinned, _encode(tree, plan, rows), n_jobs=n_jobs)
+    codes = _encode(tree, rows)
+    return find_ends(tree.table, codes, pinned=True, n_jobs=n_jobs)
 
 
 def _reach(tree: Tree, rows: Any, n_jobs: int | None) -> tuple[Ints, Iterator[tuple[Ints, Pieces]]]:
     """Where each row's walk ends, and the pieces of those that end short of a leaf."""
-    plan = plan_of(tree)
-    codes = _encode(tree, plan, rows)
-    ends = find_ends(plan, plan.links, codes, n_jobs=n_jobs)
-    halted = np.flatnonzero(ends >= plan.n_leaves) if plan.blends else ends[:0]
-    return ends, divide(plan, codes, halted)
+    codes = _encode(tree, rows)
+    ends = find_ends(tree.table, codes, pinned=False, n_jobs=n_jobs)
+    halted = np.flatnonzero(ends >= tree.n_leaves) if tree.blends else ends[:0]
+    return ends, share_out(tree.table, codes, halted)
 
 
-def _encode(tree: Tree, plan: Plan, rows: Any) -> Codes:
-    return Codes(*encode_columns(tree.schema, [column.name for column in plan.columns], rows))
+def _encode(tree: Tree, rows: Any) -> Codes:
+    check_tree(tree)
+    return Codes(*encode_columns(tree.schema, tree.table.tested, rows))

@@ -1,29 +1,26 @@
 """Why a tree gives what it gives for one row."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
+import numpy as np
 from attrs import frozen
 
-from purtree.model.domains import everything
+from purtree.data.encoding import read_row
+from purtree.model.answers import is_contrary
 from purtree.model.nodes import Leaf
-from purtree.model.regions import Region, branches, narrow
+from purtree.model.regions import region_at
 from purtree.model.schema import Column, Value
-from purtree.model.summaries import Moments, Outcome, Summary, per_target
-from purtree.model.tree import Tree
-from purtree.model.wording import say_code, say_condition, say_outcome, say_region
-from purtree.prediction.blending import (
-    blend,
-    blend_outcomes,
-    is_contrary,
-    leaf_outcomes,
-    leaf_probabilities,
-)
+from purtree.model.summaries import Moments, Outcome, Summary, as_outcome, per_target
+from purtree.model.tree import Tree, check_tree
+from purtree.model.wording import say_code, say_condition, say_outcome
+from purtree.prediction.blending import blend, blend_outcomes
 from purtree.prediction.find_leaves import Pieces
-from purtree.prediction.one_row import as_outcomes, divide_one, encode_row, find_leaf
-from purtree.prediction.routes import path_to, plan_of
-from purtree.support.display import Table, Tabular, counted
+from purtree.prediction.one_row import follow, share_one
+from purtree.support.display import Table, Tabular
+from purtree.support.numbers import counted
 
 
 @frozen
@@ -92,19 +89,25 @@ def explain(tree: Tree, row: Mapping[str, Any]) -> Explanation:
     no         9          0.9
     yes        1          0.1
     """
-    columns = plan_of(tree).columns
-    codes = encode_row(columns, row)
-    leaf, pieces = find_leaf(tree, codes), divide_one(tree, codes)
+    check_tree(tree)
+    table, values = tree.table, read_row(tree.table.tested, row)
+    place, blended = follow(tree, values)
+    leaf = bisect_left(table.leaf_places, place)
+    pieces = (
+        share_one(tree, values) if blended else Pieces(np.array([0]), np.array([leaf]), np.ones(1))
+    )
     shares = _shares(tree, pieces)
-    outcome = as_outcomes(blend_outcomes(tree, pieces))[0] if shares[1:] else shares[0].outcome
-    tables = leaf_probabilities(tree) if tree.schema.task == "classification" else ()
-    probabilities = tuple(tuple(blend(table, pieces)[0].tolist()) for table in tables)
-    cells = {column.name: (column, code) for column, code in zip(columns, codes, strict=True)}
+    outcome = (
+        as_outcome(blend_outcomes(tree, pieces)[0].tolist()) if shares[1:] else shares[0].outcome
+    )
+    tables = table.probabilities if tree.schema.task == "classification" else ()
+    probabilities = tuple(tuple(blend(each, pieces)[0].tolist()) for each in tables)
+    cells = {column.name: (column, column.encode(values[column.name])) for column in table.tested}
     conditions = tuple(
-        Condition(name, say_condition(column, domain), column.value(float(code)))
-        for name, domain in _region(tree, leaf).items()
+        Condition(name, say_condition(column, domain), column.value(code))
+        for name, domain in region_at(table, place).bounds.items()
         for column, code in [cells[name]]
-        if domain != everything(column)
+        if domain != column.domain
     )
     rule, evidence = tree.rule_names[leaf], tree.leaves[leaf].summary
     verdict = (
@@ -123,19 +126,11 @@ def explain(tree: Tree, row: Mapping[str, Any]) -> Explanation:
     )
 
 
-def _region(tree: Tree, leaf: int) -> Region:
-    region: Region = {}
-    for split, child in path_to(plan_of(tree), leaf):
-        region = narrow(region, split.test.column, branches(split, tree.schema)[child])
-    return region
-
-
 def _shares(tree: Tree, pieces: Pieces) -> tuple[Share, ...]:
-    outcomes = as_outcomes(leaf_outcomes(tree)[pieces.leaves])
-    leaves, parts = pieces.leaves.tolist(), pieces.shares.tolist()
-    texts = (say_region(tree.schema, _region(tree, leaf)) for leaf in leaves)
-    names = (tree.rule_names[leaf] for leaf in leaves)
-    shares = map(Share, names, leaves, texts, outcomes, parts)
+    table, shares = tree.table, []
+    for leaf, share in zip(pieces.leaves.tolist(), pieces.shares.tolist(), strict=True):
+        text = str(region_at(table, table.leaf_places[leaf]))
+        shares.append(Share(table.rule_names[leaf], leaf, text, table.leaves[leaf].outcome, share))
     return tuple(sorted(shares, key=lambda each: (-each.share, each.leaf)))
 
 
@@ -163,7 +158,7 @@ def _evidence_tables(
         ]
     rows = counted(evidence.rows, "training row")
     title = f"Evidence: {rows}" if evidence.weight else "No training row of its own met this rule"
-    median = tree.loss == "absolute_error"
+    median = tree.criterion.medians
     measures = ("median", "mean deviation") if median else ("mean", "standard deviation")
     tables = []
     for place, (target, part) in enumerate(zip(tree.schema.targets, evidence.parts, strict=True)):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from attrs import field, frozen
 
+from purtree.model.node_table import NodeTable
 from purtree.model.tree import Tree
-from purtree.prediction.routes import Plan, plan_of
 from purtree.support.arrays import Array, Floats, Ints
 from purtree.support.threads import thread_count
 
@@ -24,7 +24,7 @@ def _one_width(columns: Sequence[Array]) -> Sequence[Array]:
 
 @frozen(eq=False)
 class Codes:
-    """An array, of any stride, for each column of a plan; and their length."""
+    """An array, of any stride, for each tested column; and their length."""
 
     columns: Sequence[Array] = field(converter=_one_width)
     n_rows: int
@@ -41,15 +41,14 @@ class Pieces:
 
 def find_leaves(tree: Tree, x: Floats) -> Ints:
     """What `apply` gives, for a matrix with the codes of every input, such as `Dataset.x`."""
-    plan = plan_of(tree)
-    columns = [x[tree.schema.index(column.name)] for column in plan.columns]
-    return find_ends(plan, plan.pinned, Codes(columns, x.shape[1]), n_jobs=1)
+    columns = [x[tree.schema.index(column.name)] for column in tree.table.tested]
+    return find_ends(tree.table, Codes(columns, x.shape[1]), pinned=True, n_jobs=1)
 
 
-def find_ends(plan: Plan, links: Array, codes: Codes, *, n_jobs: int | None) -> Ints:
-    """Where each row's walk along `links` ends: see `plans`."""
+def find_ends(table: NodeTable, codes: Codes, *, pinned: bool, n_jobs: int | None) -> Ints:
+    """Where each row's walk ends: at a leaf or, unless blends are `pinned`, at a halt."""
     ends = np.empty(codes.n_rows, dtype=np.int64)
-    advance = _walker(plan, links, codes)
+    advance = _walker(table, codes, pinned=pinned)
 
     def walk_chunk(start: int) -> None:
         at = ends[start : start + _CHUNK]
@@ -60,50 +59,51 @@ def find_ends(plan: Plan, links: Array, codes: Codes, *, n_jobs: int | None) -> 
     return ends
 
 
-def divide(plan: Plan, codes: Codes, rows: Ints) -> Iterator[tuple[Ints, Pieces]]:
+def share_out(table: NodeTable, codes: Codes, rows: Ints) -> Iterator[tuple[Ints, Pieces]]:
     """Share rows among the leaves, as C4.5 does: a few at a time, since each may reach them all.
 
     The owners of the pieces are places among the rows that come with them.
     """
-    size = max(1, _MOST_PIECES // plan.n_leaves)
+    routes, n_leaves = table.routes, len(table.leaves)
+    size = max(1, _MOST_PIECES // n_leaves)
     for start in range(0, len(rows), size):
-        some, advance = rows[start : start + size], _walker(plan, plan.links, codes)
+        some, advance = rows[start : start + size], _walker(table, codes, pinned=False)
         owners, shares = np.arange(len(some)), np.ones(len(some))
         at, landed = np.zeros(len(some), dtype=np.int64), []
         while len(owners):
             ends = advance(some[owners], at)
-            done = ends < plan.n_leaves
+            done = ends < n_leaves
             landed.append((owners[done], ends[done], shares[done]))
-            parents, at = _fan_out(plan, ends[~done] - plan.n_leaves)
-            owners, shares = owners[~done][parents], shares[~done][parents] * plan.shares[at]
+            halts = ends[~done] - n_leaves
+            sizes = routes.fans[halts + 1] - routes.fans[halts]
+            onward = np.arange(sizes.sum()) + (routes.fans[halts + 1] - sizes.cumsum()).repeat(
+                sizes
+            )
+            owners, at = owners[~done].repeat(sizes), routes.onward[onward]
+            shares = shares[~done].repeat(sizes) * routes.shares[onward]
         yield some, Pieces(*map(np.concatenate, zip(*landed, strict=True)))
 
 
-def _fan_out(plan: Plan, splits: Ints) -> tuple[Ints, Ints]:
-    """For each child that has a share: its split's place in `splits`, and its own number."""
-    sizes = plan.firsts[splits + 1] - plan.firsts[splits]
-    parents = np.arange(len(splits)).repeat(sizes)
-    children = np.arange(len(parents)) + (plan.firsts[splits + 1] - sizes.cumsum())[parents]
-    taking = plan.shares[children] > 0
-    return parents[taking], children[taking]
-
-
-def _walker(plan: Plan, links: Array, codes: Codes) -> Callable[[Ints, Ints], Ints]:
+def _walker(table: NodeTable, codes: Codes, *, pinned: bool) -> Callable[[Ints, Ints], Ints]:
     """The kernel, bound to `codes`. It reads them by address, so the caller must keep them."""
-    if not plan.columns:  # The root is leaf 0.
+    if not table.tested:  # The root is leaf 0.
         return lambda rows, at: at
     from purtree.kernels.traversal import LANES, advance
 
-    if [each.shape for each in codes.columns] != [(codes.n_rows,)] * len(plan.columns):
+    if [each.shape for each in codes.columns] != [(codes.n_rows,)] * len(table.tested):
         raise TypeError("Each tested column must have one code for each row.")
     spots = [(each.ctypes.data, each.strides[0]) for each in codes.columns]
     sources, width = np.array(spots, dtype=np.int64), codes.columns[0].itemsize
     # A processor foresees reads along one block of rows by itself, but not along many columns.
     streams = len(spots) if spots[0][1] == width and len(spots) <= _MOST_STREAMS else 0
 
+    routes = table.routes
+    missing = routes.pinned if pinned else routes.missing
+    arrays = routes.steps, missing, routes.starts, routes.pieces, routes.ends
+
     def walk(rows: Ints, at: Ints) -> Ints:
         lanes = np.empty((3, LANES), dtype=np.uint64)
-        advance(plan.steps, links, plan.ends, sources, width == 4, streams, rows, at, lanes)
+        advance(arrays, sources, width == 4, streams, rows, at, lanes)
         return at
 
     return walk

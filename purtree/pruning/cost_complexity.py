@@ -1,71 +1,82 @@
 """Cost-complexity pruning: C_α(T) = Σ N_t·H_t(T) + α·|T|, and the subtree T_α of least cost.
 
-With T_B the tree before a node becomes a leaf and T_A the tree after, everything outside the node
-cancels: C_α(T_A) − C_α(T_B) is the loss that the node's subtree saves, less α for each leaf that
-it adds.
+Bottom up, T_B is the tree before a node becomes a leaf, and T_A the tree after. They are the same
+outside that node, so it is enough to compare the costs of what lies under it.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable
+from typing import NamedTuple
 
 from attrs import astuple, frozen
 
-from purtree.comparing.node_table import cut_back, losses_and_gains, outline
-from purtree.editing.addresses import Path, located
+from purtree.model.node_table import Path
+from purtree.model.nodes import Node, as_leaf, fold
+from purtree.model.rebuilding import pruned
 from purtree.model.regions import regions
-from purtree.model.summaries import TOLERANCE, Loss
 from purtree.model.tree import Tree
-from purtree.model.wording import say_region
+from purtree.pruning.gains import PruningLoss, loss_of_node
 from purtree.support.display import Table, Tabular
 from purtree.support.errors import check_number
-
-SLACK = 1 + TOLERANCE
-"""A saving up to this many times its price ties with it, and so is not worth its leaves."""
+from purtree.support.ties import TOLERANCE
 
 
-def cost(tree: Tree, *, alpha: float, loss: Loss | None = None) -> float:
+class Subtree(NamedTuple):
+    """A node, with the total loss Σ N_t·H_t of its leaves, and their number |T|."""
+
+    root: Node
+    loss: float
+    leaves: int
+
+
+def cost(tree: Tree, *, alpha: float, loss: PruningLoss = None) -> float:
     """C_α(T): the leaves' total loss, not divided by N, plus `alpha` for each leaf.
 
-    `loss` is "gini", "entropy" or "misclassification" for classes. It defaults to the impurity
-    that the tree was grown with.
+    `loss` is "gini", "entropy" or "misclassification" for classes, or any function from a node's
+    summary to its N_t·H_t. It defaults to the impurity that the tree was grown with.
 
     >>> tree = pt.grow(pt.dataset({"x": [1, 2, 3, 4]}, y=list("aabb")))
     >>> cost(tree, alpha=1.5), cost(pt.truncate(tree, max_depth=0), alpha=1.5)
     (3.0, 3.5)
     """
     check_number("alpha", alpha, 0)
-    losses, _ = losses_and_gains(tree, loss)
-    nodes = outline(tree).nodes
-    at_leaves = [own for own, node in zip(losses, nodes, strict=True) if not node.children]
-    return math.fsum(at_leaves) + float(alpha) * len(at_leaves)
+    return math.fsum(map(loss_of_node(tree, loss), tree.leaves)) + float(alpha) * tree.n_leaves
 
 
-def prune(tree: Tree, *, alpha: float, loss: Loss | None = None) -> Tree:
+def prune(tree: Tree, *, alpha: float, loss: PruningLoss = None) -> Tree:
     """T_α: the smallest subtree of least `cost`. scikit-learn's `ccp_alpha` is `alpha` / N.
 
     >>> tree = pt.grow(pt.dataset({"x": [1, 2, 3, 4]}, y=list("aabb")))
     >>> prune(tree, alpha=1.9).n_leaves, prune(tree, alpha=2).n_leaves
     (2, 1)
     """
-    cuts = [False] * len(outline(tree).nodes)
-    for place, _, _, cut in _compare(tree, alpha, loss):
-        cuts[place] = cut
-    return cut_back(tree, cuts)
-
-
-def _compare(tree: Tree, alpha: float, loss: Loss | None) -> Iterator[tuple[int, float, int, bool]]:
-    """For each split, bottom up: its place, loss saved, leaves added, and whether it is cut."""
     check_number("alpha", alpha, 0)
-    laid, price = outline(tree), float(alpha) * SLACK
-    saved = [*losses_and_gains(tree, loss)[1], 0.0]
-    added = [0] * len(saved)
-    for place in laid.splits:
-        added[place] += len(laid.nodes[place].children) - 1
-        cut = saved[place] <= price * added[place]  # C_α(T_A) ≤ C_α(T_B)
-        yield place, saved[place], added[place], cut
-        if not cut:
-            saved[laid.parents[place]] += saved[place]
-            added[laid.parents[place]] += added[place]
+    return least_cost(tree, float(alpha), loss_of_node(tree, loss), lambda *_: None)
+
+
+def least_cost(
+    tree: Tree,
+    alpha: float,
+    loss: Callable[[Node], float],
+    show: Callable[[Subtree, Subtree, bool], object],
+) -> Tree:
+    """The fold behind `prune`. It shows each T_A and T_B, and whether it takes T_A."""
+
+    def c_alpha(t: Subtree) -> float:
+        return t.loss + alpha * t.leaves
+
+    def cheaper(node: Node, below: list[Subtree]) -> Subtree:
+        t_a = Subtree(as_leaf(node, tree.schema.targets), loss(node), 1)
+        if not below:
+            return t_a
+        children, losses, leaves = zip(*below, strict=True)
+        t_b = Subtree(node.with_children(children), sum(losses), sum(leaves))
+        rounding = TOLERANCE * (abs(t_a.loss) + alpha)
+        cut = c_alpha(t_a) <= c_alpha(t_b) + rounding
+        show(t_a, t_b, cut)
+        return t_a if cut else t_b
+
+    return pruned(tree, fold(tree, cheaper).root)
 
 
 @frozen
@@ -100,7 +111,7 @@ class PruningWorking(Tabular):
         return [Table(headings, rows, title)]
 
 
-def pruning_working(tree: Tree, *, alpha: float, loss: Loss | None = None) -> PruningWorking:
+def pruning_working(tree: Tree, *, alpha: float, loss: PruningLoss = None) -> PruningWorking:
     """Show the working of `prune`: each comparison of C_α(T_A) with C_α(T_B), bottom up.
 
     >>> tree = pt.grow(pt.dataset({"x": [1, 2, 3, 4, 5]}, y=list("aabba")))
@@ -110,14 +121,20 @@ def pruning_working(tree: Tree, *, alpha: float, loss: Loss | None = None) -> Pr
     x > 2.5...    3         3      2     3.333  keep
     the root      3         3      1       3.4  keep
     """
-    left, leaves, comparisons = cost(tree, alpha=0, loss=loss), tree.n_leaves, []
-    reached = [region for _, region in regions(tree)]
-    paths = [path for _, path in located(tree.root)]
-    for place, saved, added, cut in _compare(tree, alpha, loss):
-        before = leaves, left + alpha * leaves
-        after = leaves - added, left + saved + alpha * (leaves - added)
-        condition = say_region(tree.schema, reached[place])
-        comparisons.append(Comparison(paths[place], condition, *before, *after, cut))
+    check_number("alpha", alpha, 0)
+    total, leaves, comparisons = cost(tree, alpha=0, loss=loss), tree.n_leaves, []
+    # A fold meets the splits in the reverse of their order.
+    waiting = [(i, region) for i, (node, region) in enumerate(regions(tree.table)) if node.children]
+
+    def show(t_a: Subtree, t_b: Subtree, cut: bool) -> None:
+        nonlocal total, leaves
+        place, region = waiting.pop()
+        loss_after, leaves_after = total + (t_a.loss - t_b.loss), leaves + 1 - t_b.leaves
+        before = leaves, total + alpha * leaves
+        after = leaves_after, loss_after + alpha * leaves_after
+        comparisons.append(Comparison(tree.table.path(place), str(region), *before, *after, cut))
         if cut:
-            left, leaves = left + saved, leaves - added
-    return PruningWorking(alpha, tuple(comparisons), prune(tree, alpha=alpha, loss=loss))
+            total, leaves = loss_after, leaves_after
+
+    result = least_cost(tree, float(alpha), loss_of_node(tree, loss), show)
+    return PruningWorking(alpha, tuple(comparisons), result)

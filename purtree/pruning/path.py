@@ -1,25 +1,27 @@
-"""The pruning path: every T_α, with the α from which it is the best subtree.
+"""The pruning path: every T_α, with the α from which it is the best subtree: `prune`, summed up.
 
 As α grows, a subtree's least cost bends at a few points. Each subtree keeps those in a heap. A
 split merges its children's heaps, the smaller into the larger, and swallows the points that lie
 beyond its own. That takes O(n log² n), where cutting one weakest link at a time is quadratic.
 """
 
+import math
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from typing import overload
 
 import numpy as np
 from attrs import field, frozen
 
-from purtree.comparing.node_table import cut_back, losses_and_gains, outline
-from purtree.model.summaries import Loss
+from purtree.model.node_table import NodeTable
+from purtree.model.rebuilding import cut_back
 from purtree.model.tree import Tree
-from purtree.pruning.cost_complexity import SLACK, cost
+from purtree.pruning.gains import PruningLoss, gains, node_losses
 from purtree.support.arrays import Floats
 from purtree.support.display import Table, Tabular
 from purtree.support.errors import check_number
+from purtree.support.ties import TOLERANCE
 
 
 @frozen
@@ -75,58 +77,70 @@ class PruningPath(Tabular):
         return [Table(["alpha", "leaves", "loss", "cp", "relative loss"], rows)]
 
 
-def pruning_path(tree: Tree, *, loss: Loss | None = None) -> PruningPath:
+def pruning_path(tree: Tree, *, loss: PruningLoss = None) -> PruningPath:
     """Every tree that `prune` can give, each with the least α that gives it.
 
     >>> path = pruning_path(pt.grow(pt.dataset({"x": range(6)}, y=list("aaabba"))))
     >>> path.n_leaves, path[-1].tree
     ((3, 1), <Tree for y: 1 leaf, depth 0>)
     """
-    laid, turns = outline(tree), _turning_points(tree, loss)
-    cut_at = turns / SLACK
-    order = np.argsort(turns, kind="stable")
+    losses = node_losses(tree, loss)
+    cut_at, turns = turning_points(tree.table, losses, tree.table.splits)
+    order = np.argsort(cut_at, kind="stable")
     rising = cut_at[order].tolist()
     alphas, lasts = [0.0], [bisect_right(rising, 0.0) - 1]
     while lasts[-1] + 1 < len(rising):
         alphas.append(float(turns[order[lasts[-1] + 1]]))
         lasts.append(bisect_right(rising, alphas[-1]) - 1)
-    added = np.array([max(len(node.children) - 1, 0) for node in laid.nodes])
-    gains = np.array(losses_and_gains(tree, loss)[1])
+    added = np.array([max(len(node.children) - 1, 0) for node in tree.table.nodes])
     n_leaves = 1 + added.sum() - added[order].cumsum()[lasts]
-    losses = cost(tree, alpha=0, loss=loss) + gains[order].cumsum()[lasts]
+    left = math.fsum([losses[place] for place in tree.table.leaf_places])
+    totals = left + np.array(gains(tree.table, losses))[order].cumsum()[lasts]
     return PruningPath(
-        tuple(alphas), tuple(n_leaves.tolist()), tuple(losses.tolist()), tree, cut_at
+        tuple(alphas), tuple(n_leaves.tolist()), tuple(totals.tolist()), tree, cut_at
     )
 
 
-def cut_alphas(tree: Tree, *, loss: Loss | None = None) -> Floats:
+def cut_alphas(tree: Tree, *, loss: PruningLoss = None) -> Floats:
     """For each node, in the order of `walk`, the least α at which `prune` leaves it no children.
 
     It is 0 for a leaf and never above the parent's. So a node is a leaf of T_α exactly when α is
     at least its own value and below its parent's.
     """
-    return _turning_points(tree, loss) / SLACK
+    return turning_points(tree.table, node_losses(tree, loss), tree.table.splits)[0]
 
 
-def _turning_points(tree: Tree, loss: Loss | None) -> Floats:
-    laid, (_, gains) = outline(tree), losses_and_gains(tree, loss)
-    turns = [0.0] * len(gains) + [np.inf]
+def turning_points(
+    table: NodeTable, losses: Sequence[float], splits: Sequence[int]
+) -> tuple[Floats, Floats]:
+    """`cut_alphas` for the tree of only these `splits`, and the same without the rounding allowed.
+
+    The second are where the costs are equal, and the first are a little less.
+    """
+    points: dict[int, tuple[float, float]] = {-1: (math.inf, math.inf)}
     heaps: dict[int, list[tuple[float, float, int]]] = {}
-    for place in laid.splits:
-        heap = heaps.pop(place, [])
-        saved, added = gains[place], len(laid.nodes[place].children) - 1
-        while heap and -heap[0][0] * added >= saved:
+    parents, children = table.parents, table.children
+    for place in reversed(splits):
+        heap, rounding = heaps.pop(place, []), TOLERANCE * abs(losses[place])
+        saved, added = losses[place], -1
+        for child in children[place]:
+            saved, added = saved - losses[child], added + 1
+        cut_at = (saved - rounding) / (added + TOLERANCE)
+        while heap and -heap[0][0] > cut_at:
             _, more_saved, more_added = heappop(heap)
             saved, added = saved + more_saved, added + more_added
-        if saved > 0 and added:
-            turns[place] = saved / added
-            heappush(heap, (-turns[place], saved, added))
-        other = heaps.get(laid.parents[place], [])
+            cut_at = (saved - rounding) / (added + TOLERANCE)
+        points[place] = (cut_at, saved / added if added else cut_at) if cut_at > 0 else (0.0, 0.0)
+        if cut_at > 0:
+            heappush(heap, (-cut_at, saved, added))
+        other = heaps.get(parents[place], [])
         if len(other) > len(heap):
             heap, other = other, heap
         for point in other:
             heappush(heap, point)
-        heaps[laid.parents[place]] = heap
-    for place in reversed(laid.splits):
-        turns[place] = min(turns[place], turns[laid.parents[place]])
-    return np.array(turns[:-1])
+        heaps[parents[place]] = heap
+    for place in splits:
+        points[place] = min(points[place], points[parents[place]])
+    found = np.zeros((2, len(losses)))
+    found[:, list(splits)] = np.array([points[place] for place in splits]).reshape(-1, 2).T
+    return found[0], found[1]

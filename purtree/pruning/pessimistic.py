@@ -13,24 +13,22 @@ from typing import Any, cast
 import numpy as np
 from attrs import define, evolve, field, frozen
 
-from purtree.comparing.constraints import pruned
-from purtree.comparing.node_table import as_leaf, evidence
 from purtree.data.dataset import Dataset
-from purtree.model.nodes import Leaf, Node, Split, descend
-from purtree.model.summaries import TOLERANCE, Counts, Summary
+from purtree.data.weighted_rows import WeightedRows, fold_rows, labelled
+from purtree.model.nodes import Leaf, Node, Split, as_leaf, descend, leaf_for, summary_of
+from purtree.model.rebuilding import pruned
+from purtree.model.summaries import Counts, Summary
 from purtree.model.tree import Tree, check_tree
-from purtree.pruning.weighted_rows import Flow, divide, labelled, summary_of, whole
 from purtree.support.arrays import Ints
 from purtree.support.errors import DataError, PurtreeError, check_number
-from purtree.support.garbage import postponing_collections
 from purtree.support.recursion import Call, run
+from purtree.support.ties import TOLERANCE
 
 _EPSILON = 1e-6
 _MARGIN = 0.1 + _EPSILON
 """The smaller tree wins unless it is charged this much more."""
 
 
-@postponing_collections()
 def prune_pessimistic(
     tree: Tree, data: Any, *, confidence: float = 0.25, raising: bool = True
 ) -> Tree:
@@ -52,36 +50,39 @@ def prune_pessimistic(
             "Pessimistic pruning counts the errors on one target of classes. "
             "For this tree, use prune or prune_reduced_error."
         )
-    rows = _recognise(tree, labelled(tree, data))
-    judge = _Judge(tree, rows, confidence, raising and not tree.monotonic)
-    return pruned(tree, run(judge.prune(tree.root, _Arrival(whole(rows.data)))))
+    training = _recognise(tree, labelled(tree, data))
+    judge = _Judge(tree, training, confidence, raising and not tree.monotonic)
+    return pruned(
+        tree,
+        run(fold_rows(tree.root, WeightedRows.of(training.data), judge.prune, training.divide)),
+    )
 
 
 @frozen
-class _Rows:
-    """The training rows. If they were `shared`, each split divided its gaps among its branches."""
+class _Training:
+    """The training rows. If they were `shared`, each split shared out its missing values."""
 
     data: Dataset
     classes: Ints
     shared: bool
 
-    def divide(self, split: Split, flow: Flow) -> list[Flow]:
-        return divide(evolve(split, missing=None) if self.shared else split, self.data, flow)
+    def divide(self, split: Split, rows: WeightedRows) -> list[WeightedRows]:
+        return rows.divide(evolve(split, missing=None) if self.shared else split)
 
-    def tally(self, flow: Flow) -> list[float]:
+    def tally(self, rows: WeightedRows) -> list[float]:
         size = len(self.data.schema.targets[0].levels)
-        tally: list[float] = np.bincount(self.classes[flow.places], flow.weights, size).tolist()
+        tally: list[float] = np.bincount(self.classes[rows.places], rows.weights, size).tolist()
         return tally
 
-    def counted_by(self, node: Node, flow: Flow) -> bool:
+    def counted_by(self, node: Node, rows: WeightedRows) -> bool:
         """Whether a node's evidence is that of these rows."""
-        return len(flow.places) == evidence(node).rows and all(
+        return len(rows) == summary_of(node).rows and all(
             math.isclose(*pair, rel_tol=TOLERANCE)
-            for pair in zip(self.tally(flow), _counts(node), strict=True)
+            for pair in zip(self.tally(rows), _counts(node), strict=True)
         )
 
 
-def _recognise(tree: Tree, data: Dataset) -> _Rows:
+def _recognise(tree: Tree, data: Dataset) -> _Training:
     """The rows as the tree counted them, if they give back the evidence of every leaf.
 
     A tree does not record its recipe, but the root's counts tell what each class was weighed by.
@@ -91,10 +92,10 @@ def _recognise(tree: Tree, data: Dataset) -> _Rows:
     if not np.allclose(counted, given, rtol=TOLERANCE, atol=0):
         data = data.reweighted(data.weights * (counted[classes] / given[classes]))
     for shared in (False, True):
-        rows = _Rows(data, data.y[0].astype(np.int64), shared)
-        reached = descend(tree.root, whole(data), rows.divide)
-        if all(node.children or rows.counted_by(node, flow) for node, flow in reached):
-            return rows
+        training = _Training(data, data.y[0].astype(np.int64), shared)
+        reached = descend(tree.root, WeightedRows.of(data), training.divide)
+        if all(node.children or training.counted_by(node, rows) for node, rows in reached):
+            return training
     raise DataError(
         "These are not the rows that the tree's counts come from. Pass its training rows, or "
         "count these first, with refit(tree, data) and any class_weight."
@@ -102,32 +103,9 @@ def _recognise(tree: Tree, data: Dataset) -> _Rows:
 
 
 @define
-class _Arrival:
-    """The rows at a node. Most nodes never need theirs, so they are found when first asked for."""
-
-    flow: Flow | None
-    above: "tuple[_Arrival, Split, list[_Arrival]] | None" = None
-
-    def below(self, split: Split) -> list["_Arrival"]:
-        """An arrival for each child."""
-        children: list[_Arrival] = []
-        children += [_Arrival(None, (self, split, children)) for _ in split.children]
-        return children
-
-    def bring(self, rows: _Rows) -> Call[Flow]:
-        """The rows, brought down from the nearest node that has its own."""
-        if self.above:
-            parent, split, siblings = self.above
-            flows = rows.divide(split, (yield parent.bring(rows)))
-            for sibling, flow in zip(siblings, flows, strict=True):
-                sibling.flow, sibling.above = flow, None
-        return cast(Flow, self.flow)
-
-
-@define
 class _Judge:
     tree: Tree
-    rows: _Rows
+    training: _Training
     confidence: float
     raising: bool
     z: float = field(init=False)
@@ -137,48 +115,44 @@ class _Judge:
     def __attrs_post_init__(self) -> None:
         self.z = NormalDist().inv_cdf(1 - self.confidence)
 
-    def prune(self, node: Node, arrival: _Arrival) -> Call[Node]:
+    def prune(self, node: Node, rows: WeightedRows, children: list[Node]) -> Call[Node]:
         if isinstance(node, Leaf) or id(node) in self.kept:
             return node
-        children = []
-        for child, below in zip(node.children, arrival.below(node), strict=True):
-            children.append((yield self.prune(child, below)) if child.children else child)
         heaviest = _heaviest(children)
         leaf, subtree = self.charge(_counts(node)), sum(map(self.charged, children))
         raised = leaf
         if self.raising and isinstance(heaviest, Split):
-            flow = yield arrival.bring(self.rows)
-            raised = yield self.estimate(heaviest, flow)
+            raised = yield self.estimate(heaviest, rows)
         if leaf <= min(subtree, raised) + _MARGIN:
-            return as_leaf(node, self.tree.schema)
+            return as_leaf(node, self.tree.schema.targets)
         if raised <= subtree + _MARGIN:
-            recounted = yield self.recount(heaviest, flow, node.summary)
-            again: Node = yield self.prune(recounted, arrival)
+            recounted = yield self.recount(heaviest, rows, summary_of(node))
+            again: Node = yield fold_rows(recounted, rows, self.prune, self.training.divide)
             return again
         node = node.with_children(children)
         self.kept[id(node)] = subtree, node
         return node
 
-    def estimate(self, node: Node, flow: Flow) -> Call[float]:
+    def estimate(self, node: Node, rows: WeightedRows) -> Call[float]:
         """The charge of a pruned subtree, if it were given these rows."""
         if isinstance(node, Leaf):
-            return self.charge(self.rows.tally(flow))
-        if self.rows.counted_by(node, flow):
+            return self.charge(self.training.tally(rows))
+        if self.training.counted_by(node, rows):
             return self.charged(node)
         total = 0.0
-        for child, part in zip(node.children, self.rows.divide(node, flow), strict=True):
+        for child, part in zip(node.children, self.training.divide(node, rows), strict=True):
             total += yield self.estimate(child, part)
         return total
 
-    def recount(self, node: Node, flow: Flow, parent: Summary | None) -> Call[Node]:
+    def recount(self, node: Node, rows: WeightedRows, parent: Summary) -> Call[Node]:
         """A pruned subtree with the counts, and so the outcomes, of these rows."""
-        if len(flow.places) and self.rows.counted_by(node, flow):
+        if len(rows) and self.training.counted_by(node, rows):
             return node
-        summary = summary_of(self.rows.data, flow, self.tree.loss, parent)
+        summary = rows.summary(self.tree.criterion) if len(rows) else parent.vacated()
         if isinstance(node, Leaf):
-            return Leaf(summary.outcome(self.tree.schema.targets), summary, node.name)
+            return leaf_for(summary, self.tree.schema.targets, node.name)
         children = []
-        for child, part in zip(node.children, self.rows.divide(node, flow), strict=True):
+        for child, part in zip(node.children, self.training.divide(node, rows), strict=True):
             children.append((yield self.recount(child, part, summary)))
         return evolve(node, children=tuple(children), summary=summary)
 
@@ -204,11 +178,11 @@ class _Judge:
 
 
 def _counts(node: Node) -> tuple[float, ...]:
-    return cast(Counts, evidence(node)).weights
+    return cast(Counts, summary_of(node)).weights
 
 
 def _heaviest(children: list[Node]) -> Node:
-    """The child of most weight, and the last of those that are level."""
+    """The child of most weight, and the last of those that tie."""
     weights = [sum(_counts(child)) for child in children]
     enough = max(weights) - _EPSILON
     return [child for child, weight in zip(children, weights, strict=True) if weight > enough][-1]

@@ -1,22 +1,22 @@
 """The textbook's post-pruning: bottom up, a subtree becomes a leaf if validation rows say so."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from attrs import define
+from attrs import frozen
 
-from purtree.comparing.constraints import pruned
-from purtree.comparing.node_table import as_leaf
+from purtree.data.class_weights import ClassWeight
 from purtree.data.dataset import Dataset
-from purtree.growing.prediction_error import misses
-from purtree.model.nodes import Leaf, Node, Split
-from purtree.model.summaries import TOLERANCE
+from purtree.data.weighted_rows import WeightedRows, fold_rows, labelled
+from purtree.model.answers import votes_at
+from purtree.model.nodes import Leaf, Node, Split, as_leaf
+from purtree.model.rebuilding import pruned
 from purtree.model.tree import Tree, check_tree
-from purtree.prediction.blending import most_voted, votes_at
-from purtree.pruning.weighted_rows import Flow, divide, labelled
+from purtree.prediction.blending import most_voted
 from purtree.support.arrays import Floats, Ints
 from purtree.support.errors import check_choice
-from purtree.support.recursion import Call, run
+from purtree.support.recursion import run
+from purtree.support.ties import TOLERANCE
 
 
 def prune_reduced_error(
@@ -24,7 +24,7 @@ def prune_reduced_error(
     validation: Any,
     *,
     ties: Literal["prune", "keep"] = "prune",
-    class_weight: Any = None,
+    class_weight: ClassWeight = None,
 ) -> Tree:
     """Make a leaf of each subtree, bottom up, where that lowers the error on `validation`.
 
@@ -40,67 +40,76 @@ def prune_reduced_error(
     check_choice("ties", ties, ("prune", "keep"))
     data = labelled(tree, validation, new_classes=True, class_weight=class_weight)
     width = sum(len(target.levels) or 1 for target in tree.schema.targets)
-    trial = _Trial(tree, data, ties, np.zeros((len(data), width)))
-    everyone = Flow(np.arange(len(data)), np.ones(len(data)))
+    trial = _Trial(tree, data, ties, np.zeros((len(data), width)), np.zeros((len(data), width)))
+    everyone = WeightedRows(data, np.arange(len(data)), np.ones(len(data)))
     if tree.blends:
-        _, trial.totals = run(trial.visit(tree.root, everyone, cutting=False))
-    return pruned(tree, run(trial.visit(tree.root, everyone, cutting=True))[0])
+        whole = run(fold_rows(tree.root, everyone, trial.answer, _as_in_scoring))
+        trial.totals[whole.places] = whole.answers
+    return pruned(tree, run(fold_rows(tree.root, everyone, trial.judge, _as_in_scoring)).node)
 
 
-@define
+def _as_in_scoring(split: Split, rows: WeightedRows) -> list[WeightedRows]:
+    return rows.divide(split, split.shares)
+
+
+class _Answered(NamedTuple):
+    """A subtree, and what it adds to the answer of the row at each of some places."""
+
+    node: Node
+    places: Ints
+    answers: Floats
+
+
+@frozen
 class _Trial:
     """An *answer* is a line of numbers: for each target, its value or a vote for each class.
 
-    A flow's weights here are the parts of rows. A row that a blending split has divided is
-    judged whole, so `totals` keeps each row's answer from the tree as it stands.
+    The rows' weights here are their parts. A row that a blending split has divided is judged
+    whole, so `totals` keeps each row's answer from the tree as it stands.
     """
 
     tree: Tree
     data: Dataset
     ties: str
     totals: Floats
+    sums: Floats
 
-    def visit(self, node: Node, flow: Flow, *, cutting: bool) -> Call[tuple[Node, Floats]]:
-        """The subtree, and what it adds to the answer of each row in the flow."""
-        answers = np.zeros((len(flow.places), self.totals.shape[1]))
-        if not len(flow.places):
-            cut = cutting and self.ties == "prune"
-            return as_leaf(node, self.tree.schema) if cut else node, answers
-        if not isinstance(node, Split):
-            return node, self.answers(node, flow)
-        children, parts = [], divide(node, self.data, flow, node.shares)
-        for child, part in zip(node.children, parts, strict=True):
-            child, added = yield self.visit(child, part, cutting=cutting)
-            answers[flow.places.searchsorted(part.places)] += added
-            children.append(child)
-        node = node.with_children(children)
-        return self.judge(node, flow, answers) if cutting else (node, answers)
+    def answer(self, node: Node, rows: WeightedRows, below: list[_Answered]) -> _Answered:
+        if isinstance(node, Leaf):
+            targets = self.tree.schema.targets
+            answer: Any = node.outcome
+            if self.tree.schema.task == "classification":
+                answer = [
+                    vote for t, each in enumerate(targets) for vote in votes_at(node, t, each)
+                ]
+            return _Answered(node, rows.places, rows.weights[:, None] * np.array(answer))
+        answers = np.concatenate([each.answers for each in below])
+        if len(answers) != len(rows):  # Some rows were divided.
+            self.sums[rows.places] = 0
+            np.add.at(self.sums, np.concatenate([each.places for each in below]), answers)
+            answers = self.sums[rows.places]
+        return _Answered(node.with_children([each.node for each in below]), rows.places, answers)
 
-    def judge(self, split: Split, flow: Flow, answers: Floats) -> tuple[Node, Floats]:
-        leaf = as_leaf(split, self.tree.schema)
-        instead = self.answers(leaf, flow)
-        elsewhere = (self.totals[flow.places] - answers) * (flow.weights < 1)[:, None]
-        before, after = (self.error(flow.places, elsewhere + each) for each in (answers, instead))
-        tied = abs(after - before) <= TOLERANCE * before
-        if self.ties == "prune" if tied else after < before:
-            self.totals[flow.places] = elsewhere + instead
-            return leaf, instead
-        return split, answers
+    def judge(self, node: Node, rows: WeightedRows, below: list[_Answered]) -> _Answered:
+        subtree = self.answer(node, rows, below)
+        if not below or (not len(rows) and self.ties == "keep"):
+            return subtree
+        leaf = self.answer(as_leaf(node, self.tree.schema.targets), rows, [])
+        elsewhere: Any = 0.0
+        if self.tree.blends:
+            elsewhere = (self.totals[rows.places] - subtree.answers) * (rows.weights < 1)[:, None]
+        whole = WeightedRows(self.data, rows.places, self.data.weights[rows.places])
+        before, after = (self.error(whole, elsewhere + each.answers) for each in (subtree, leaf))
+        tied = after == before or abs(after - before) <= TOLERANCE * min(before, after)
+        if not (self.ties == "prune" if tied else after < before):
+            return subtree
+        if self.tree.blends:
+            self.totals[rows.places] = elsewhere + leaf.answers
+        return leaf
 
-    def answers(self, leaf: Leaf, flow: Flow) -> Floats:
-        targets = self.tree.schema.targets
-        answer: Any = leaf.outcome
+    def error(self, rows: WeightedRows, answers: Floats) -> float:
+        predicted = answers.T
         if self.tree.schema.task == "classification":
-            answer = [vote for at, each in enumerate(targets) for vote in votes_at(leaf, at, each)]
-        parts: Floats = flow.weights[:, None] * np.array(answer)
-        return parts
-
-    def error(self, places: Ints, answers: Floats) -> float:
-        truths, weights = self.data.y[:, places], self.data.weights[places]
-        if self.tree.schema.task == "regression":
-            return float((misses(answers.T, truths, self.tree.loss) @ weights).sum())
-        total, first = 0.0, 0
-        for target, truth in zip(self.tree.schema.targets, truths, strict=True):
-            votes = answers[:, first : (first := first + len(target.levels))]
-            total += weights[most_voted(votes) != truth].sum()
-        return float(total)
+            ends = np.cumsum([len(target.levels) for target in self.tree.schema.targets])
+            predicted = np.array([most_voted(votes) for votes in np.split(answers, ends[:-1], 1)])
+        return rows.error(predicted, self.tree.criterion)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from attrs import define
 
-from purtree.model.domains import Domain, combine, everything, with_missing
+from purtree.model.domains import Domain, combine
 from purtree.model.schema import Column, Schema
 from purtree.model.summaries import Outcome, Summary
 
@@ -38,18 +38,6 @@ class Rule:
     dormant: bool = False
 
 
-class Wholes(dict[str, Any]):
-    """Every value of each input, by name, worked out once."""
-
-    def __init__(self, schema: Schema) -> None:
-        super().__init__()
-        self._schema = schema
-
-    def __missing__(self, name: str) -> Domain:
-        whole = self[name] = everything(self._schema[name])
-        return whole
-
-
 def box_of(rule: Rule) -> dict[str, Any]:
     """A rule's conditions as a region: those on one column merged."""
     by_column: dict[str, list[Domain]] = {}
@@ -63,13 +51,13 @@ def conditions_of(box: Mapping[str, Domain], schema: Schema) -> list[Condition]:
     return [Condition(schema[name], domain) for name, domain in box.items()]
 
 
-def to_cover(held: Domain, column: Column, *, blends: bool, takes_missing: bool) -> Any:
+def to_cover(held: Domain, column: Column, *, blends: bool, takes_missing: bool) -> Domain:
     """What the rules of a block on one column must cover, where `held` is all that gets there.
 
     Where branches are blended, a missing value may get anywhere. It is then the block itself that
     says whether a rule takes it.
     """
-    return with_missing(held, takes_missing and not column.required) if blends else held
+    return held.with_missing(takes_missing and not column.required) if blends else held
 
 
 def each_rule(block: Sequence[Rule]) -> Iterator[Rule]:

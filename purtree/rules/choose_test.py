@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 
 from purtree.model.domains import BOTTOM, TOP, Categories, Intervals, between, place_of
 from purtree.model.schema import Column, Schema
-from purtree.model.tests import Test, Threshold
+from purtree.model.tests import Subset, Test, Threshold
 from purtree.rules.blocks import Rule
-from purtree.rules.written_test import subset
 
 _MISSING = -1
 _TRIES = 8
@@ -27,7 +26,7 @@ class Piece(NamedTuple):
     bounds: dict[str, Any]
 
 
-class Division(NamedTuple):
+class Proposal(NamedTuple):
     """How well a test divides some pieces (less is better), the test, and its first branch."""
 
     cost: tuple[int, int]
@@ -59,13 +58,13 @@ def clip(piece: Piece, name: str, held: Any) -> Piece | None:
     return Piece(piece.rule, bounds)
 
 
-def choose(pieces: Sequence[Piece], schema: Schema, held: Callable[[str], Any]) -> Division:
+def choose(pieces: Sequence[Piece], schema: Schema, held: Callable[[str], Any]) -> Proposal:
     """The best test for a region, in which each column is `held` to a domain."""
     by_column: defaultdict[str, list[Any]] = defaultdict(list)
     for piece in pieces:
         for name, domain in piece.bounds.items():
             by_column[name].append(domain)
-    found: list[Division] = []
+    found: list[Proposal] = []
     fewest = len(pieces)
     for name, domains in sorted(by_column.items(), key=lambda each: -len(each[1])):
         silent = len(pieces) - len(domains)  # Any test of this column cuts all of these.
@@ -84,7 +83,7 @@ def _cost(first: int, second: int, total: int) -> tuple[int, int]:
 
 def _thresholds(
     column: Column, held: Intervals, domains: Sequence[Intervals]
-) -> Iterator[Division]:
+) -> Iterator[Proposal]:
     """The best threshold for each side that missing values could take."""
     cuts = {each.place: each for domain in reversed(domains) for each in domain.cuts}
     low, high = held.cuts[0].place, held.cuts[-1].place
@@ -109,7 +108,7 @@ def _thresholds(
         if costs:
             at = options[costs.index(min(costs))]
             test = Threshold(column.name, at.value, at.strict)
-            yield Division(min(costs), test, between(BOTTOM, at, missing=side == 0))
+            yield Proposal(min(costs), test, between(BOTTOM, at, missing=side == 0))
 
 
 def _leftover(held: Intervals, domains: Sequence[Intervals]) -> Intervals:
@@ -120,7 +119,7 @@ def _leftover(held: Intervals, domains: Sequence[Intervals]) -> Intervals:
     return Intervals(next(holes, ()), True)
 
 
-def _subsets(column: Column, held: Categories, domains: Sequence[Categories]) -> Iterator[Division]:
+def _subsets(column: Column, held: Categories, domains: Sequence[Categories]) -> Iterator[Proposal]:
     """A subset that cuts no rule if there is one, and otherwise those that the first rules name."""
     counts = Counter(
         domain.codes | {_MISSING} if domain.missing else domain.codes for domain in domains
@@ -139,7 +138,7 @@ def _subsets(column: Column, held: Categories, domains: Sequence[Categories]) ->
         second = sum(count for codes, count in counts.items() if not codes <= side)
         known = side - {_MISSING}
         chosen = Categories(known, _MISSING in side) if known else Categories(held.codes)
-        yield Division(_cost(first, second, len(domains)), subset(column, chosen.codes), chosen)
+        yield Proposal(_cost(first, second, len(domains)), Subset.of(column, chosen.codes), chosen)
 
 
 def _cluster(counts: Counter[frozenset[int]]) -> list[tuple[set[int], int]]:

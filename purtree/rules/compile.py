@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from purtree.model.domains import size_of
 from purtree.model.nodes import Leaf, Node, Split
+from purtree.model.regions import Region
 from purtree.model.schema import Column
 from purtree.model.tests import Test
 from purtree.model.wording import say_name
 from purtree.rules import proofs
-from purtree.rules.blocks import Rule, Wholes, box_of, each_rule, to_cover
+from purtree.rules.blocks import Rule, box_of, each_rule, to_cover
 from purtree.rules.choose_test import Piece, by_span, choose, clip
 from purtree.rules.evidence import implied
 from purtree.rules.faults import Fault
@@ -35,7 +35,6 @@ class _Compiler:
 
     def __init__(self, header: Header, budget: Budget, most_leaves: int) -> None:
         self.header, self.schema, self.budget = header, header.schema, budget
-        self.wholes = Wholes(header.schema)
         self.region: dict[str, Any] = {}
         self.reached: set[Rule] = set()
         self.asleep = False
@@ -67,7 +66,7 @@ class _Compiler:
         """Make the split that a block spells."""
         name, children = spelled.test.column, []
         for rule, part in parts:
-            self.budget.spend(size_of(part), rule.offset)
+            self.budget.spend(part.size, rule.offset)
             awake = self._within(name, part, self._compile_rule, rule)
             children.append((yield awake if part else self._asleep(rule)))
         return self._split(spelled.test, children, spelled.missing)
@@ -79,9 +78,11 @@ class _Compiler:
         filling = next((piece for piece in pieces if not piece.bounds), None)
         if filling and len(pieces) > 1:
             other = next(piece for piece in pieces if piece is not filling)
-            raise proofs.overlap(filling.rule, other.rule, self.region | other.bounds, self.schema)
+            raise proofs.overlap(
+                filling.rule, other.rule, Region(self.schema, self.region | other.bounds)
+            )
         if not pieces and not fallbacks:
-            raise proofs.gap(block, self.region, self.schema)
+            raise proofs.gap(block, Region(self.schema, self.region))
         if filling or not pieces:
             node: Node = yield self._compile_rule(filling.rule if filling else fallbacks[0])
             return node
@@ -89,7 +90,7 @@ class _Compiler:
         _, test, first = choose(pieces, self.schema, self._held)
         name, children = test.column, []
         held = self._held(name)
-        self.budget.spend(_STEPS_PER_SPLIT + size_of(held), block[0].offset)
+        self.budget.spend(_STEPS_PER_SPLIT + held.size, block[0].offset)
         for part in (held & first, held - first):
             inside = [left for piece in pieces if (left := clip(piece, name, part))]
             child = yield self._within(name, part, self._divide, inside, block, fallbacks)
@@ -128,7 +129,7 @@ class _Compiler:
     def _split(self, test: Test, children: Sequence[Node], missing: int | None) -> Split:
         if missing is None and not self.header.blends:
             missing = 0  # No missing value gets here.
-        return Split(test, tuple(children), implied(children, self.header.loss), missing)
+        return Split(test, tuple(children), implied(children, self.header.criterion), missing)
 
     def _pieces(self, rule: Rule) -> Iterator[Piece]:
         """The parts of a rule that lie in the region."""
@@ -141,7 +142,7 @@ class _Compiler:
         self.budget.spend(_steps(Piece(rule, box)), rule.offset)
 
     def _held(self, name: str) -> Any:
-        return self.region[name] if name in self.region else self.wholes[name]
+        return self.region[name] if name in self.region else self.schema[name].domain
 
     def _within(
         self, name: str, domain: Any, step: Callable[..., Call[Node]], *arguments: Any
@@ -166,7 +167,7 @@ class _Compiler:
 
 
 def _steps(piece: Piece) -> int:
-    return _STEPS_PER_PIECE + sum(1 + size_of(domain) for domain in piece.bounds.values())
+    return _STEPS_PER_PIECE + sum(1 + domain.size for domain in piece.bounds.values())
 
 
 def _blended_column(block: Sequence[Rule]) -> Column | None:

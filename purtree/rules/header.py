@@ -1,22 +1,21 @@
 """The header: the columns, and the settings that say how the rules are to be read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
-from typing import Any
 
 from attrs import frozen
 
-from purtree.comparing.check_monotonic import WAYS
-from purtree.model.nodes import Split, walk
+from purtree.model.criteria import CRITERIA, Criterion, Loss, losses_for
+from purtree.model.monotonicity import WAYS, Directions, directions_in
+from purtree.model.nodes import Split
 from purtree.model.schema import Column, Schema
-from purtree.model.summaries import LOSSES, Loss
 from purtree.model.tests import Multiway
-from purtree.model.tree import Directions, Tree, default_loss, directions
+from purtree.model.tree import Tree
 from purtree.model.wording import say_name, say_value
 from purtree.rules.faults import Fault
 from purtree.rules.limits import FORMAT
 from purtree.rules.literals import read_input, read_name, refuse_repeats
-from purtree.rules.syntax import Constraint, Declaration, File, Setting
+from purtree.rules.tokens import Syntax, Token
 from purtree.support.errors import PurtreeError
 
 
@@ -36,13 +35,18 @@ class Header:
     multiway: bool
     weighed: bool = False
 
+    @property
+    def criterion(self) -> Criterion:
+        """All that depends on the loss."""
+        return CRITERIA[self.loss]
+
 
 def header_of(tree: Tree, *, nested: bool) -> Header:
     """The header that a tree needs."""
-    tests = (node.test for node in walk(tree.root) if isinstance(node, Split))
+    tests = (node.test for node in tree.table.nodes if isinstance(node, Split))
     multiway = nested and any(isinstance(t, Multiway) and len(t.categories) == 2 for t in tests)
     blends = tree.blends
-    weighed = blends and any(node.summary for node in walk(tree.root))
+    weighed = blends and any(node.summary for node in tree.table.nodes)
     return Header(tree.schema, tree.loss, tree.monotonic, blends, multiway, weighed)
 
 
@@ -51,7 +55,7 @@ def write_header(header: Header) -> Iterator[str]:
     yield f"purtree {FORMAT}"
     yield from (f"target {_declare(column)}" for column in header.schema.targets)
     yield from (f"input {_declare(column)}" for column in header.schema.inputs)
-    if header.loss != default_loss(header.schema):
+    if header.loss != losses_for(header.schema.task)[0]:
         yield f"loss {header.loss}"
     yield from (f"monotonic {say_name(name)} {WAYS[sign]}" for name, sign in header.monotonic)
     if header.multiway:
@@ -66,61 +70,69 @@ def _declare(column: Column) -> str:
     return f"{say_name(column.name)} {kind}{levels}{' required' * column.required}"
 
 
-def read_header(file: File) -> Header:
-    """The header of a parsed file."""
-    refuse_repeats([each.name for each in file.declarations], "the column")
-    refuse_repeats([each.key for each in file.settings], "the setting")
-    inputs, targets = (
-        [each for each in file.declarations if each.role.type == role]
-        for role in ("INPUT", "TARGET")
+def read_header(lines: Mapping[str, Sequence[Syntax]]) -> Header:
+    """The header of a parsed file, given its lines by their kind."""
+    columns, settings, constraints = (
+        [line.children for line in lines.get(kind, ())]
+        for kind in ("column", "setting", "constraint")
     )
+    refuse_repeats([name for _, name, *_ in columns], "the column")
+    refuse_repeats([key for key, _ in settings], "the setting")
+    refuse_repeats([name for _, name, _ in constraints], "the constraint on")
+    inputs, targets = (
+        [(name, _read_column(name, *rest)) for role, name, *rest in columns if role.type == wanted]
+        for wanted in ("INPUT", "TARGET")
+    )
+    _check_targets(targets)
+    schema = Schema([column for _, column in inputs], [column for _, column in targets])
+    keys, values = (
+        {key.value: key for key, _ in settings},
+        {key.value: value for key, value in settings},
+    )
+    if constraints and "missing" in keys:
+        message = "rules that blend cannot be monotonic, as a blend may reverse their order."
+        raise Fault(message, keys["missing"].start_pos, constraints[0][0].start_pos)
+    monotonic = tuple(_read_constraint(name, way, schema) for _, name, way in constraints)
+    loss = _read_loss(values.get("loss"), schema)
+    return Header(schema, loss, monotonic, "missing" in keys, "splits" in keys)
+
+
+def _read_column(name: Token, kind: Syntax, required: Token | None) -> Column:
+    word, *listed = kind.children
+    levels = listed[0].children if listed else []
+    refuse_repeats(levels, "the value")
+    for level in levels:
+        if isinstance(level.value, date):
+            raise Fault("as a category, a date goes in double quotes.", level.start_pos)
+    values = [level.value for level in levels]
+    return Column(
+        read_name(name), "category" if word.value == "in" else word.value, values, required
+    )
+
+
+def _check_targets(targets: Sequence[tuple[Token, Column]]) -> None:
     if not targets:
         raise Fault("no target is declared. Add a line such as `target y in {no, yes}`.", 0)
-    for target in targets:
-        _check_target(target, targets[0])
-    schema = Schema(
-        [_read_column(each) for each in inputs], [_read_column(each) for each in targets]
-    )
-    settings = {each.key.value: each for each in file.settings}
-    loss = _read_loss(settings["loss"], schema) if "loss" in settings else default_loss(schema)
-    refuse_repeats([each.name for each in file.constraints], "the constraint on")
-    if file.constraints and "missing" in settings:
-        message = "rules that blend cannot be monotonic, as a blend may reverse their order."
-        raise Fault(message, settings["missing"].key.offset, file.constraints[0].word.offset)
-    monotonic = tuple(_read_constraint(each, schema) for each in file.constraints)
-    return Header(schema, loss, monotonic, "missing" in settings, "splits" in settings)
+    for name, target in targets:
+        if target.kind not in ("category", "number"):
+            raise Fault(
+                "a target is `number`, or lists its classes: `in {no, yes}`.", name.start_pos
+            )
+        if target.kind != targets[0][1].kind:
+            message = "several targets must be all classes or all numbers."
+            raise Fault(message, targets[0][0].start_pos, name.start_pos)
 
 
-def _read_column(declaration: Declaration) -> Column:
-    refuse_repeats(declaration.levels, "the value")
-    for level in declaration.levels:
-        if isinstance(level.value, date):
-            raise Fault("as a category, a date goes in double quotes.", level.offset)
-    kind: Any = declaration.kind
-    levels = [level.value for level in declaration.levels]
-    return Column(read_name(declaration.name), kind, levels, declaration.required is not None)
-
-
-def _check_target(target: Declaration, first: Declaration) -> None:
-    if target.kind not in ("category", "number"):
-        raise Fault(
-            "a target is `number`, or lists its classes: `in {no, yes}`.", target.name.offset
-        )
-    if target.kind != first.kind:
-        message = "several targets must be all classes or all numbers."
-        raise Fault(message, first.name.offset, target.name.offset)
-
-
-def _read_constraint(constraint: Constraint, schema: Schema) -> tuple[str, int]:
-    name = read_input(constraint.name, schema).name
+def _read_constraint(name: Token, way: Token, schema: Schema) -> tuple[str, int]:
+    column = read_input(name, schema)
     try:
-        return directions(schema, {name: +1 if constraint.way.value == WAYS[+1] else -1})[0]
+        return directions_in(schema, {column.name: +1 if way.value == WAYS[+1] else -1})[0]
     except PurtreeError as error:
-        raise Fault(f"this cannot be monotonic. {error}", constraint.name.offset) from None
+        raise Fault(f"this cannot be monotonic. {error}", name.start_pos) from None
 
 
-def _read_loss(setting: Setting, schema: Schema) -> Loss:
-    losses = LOSSES[schema.task]
-    if setting.value.value not in losses:
-        raise Fault(f"for {schema.task}, the loss is {' or '.join(losses)}.", setting.value.offset)
-    return losses[losses.index(setting.value.value)]
+def _read_loss(word: Token | None, schema: Schema) -> Loss:
+    losses = losses_for(schema.task)
+    if word is not None and word.value not in losses:
+        raise Fault(f"for {schema.task}, the loss is {' or '.join(losses)}.", word.start_pos)
+    return losses[0 if word is None else losses.index(word.value)]

@@ -37,19 +37,18 @@ def _line_before(text: str, offset: int) -> str:
 
 
 def unexpected(
-    text: str, previous: Token, found: Token, expected: set[str], literals: Mapping[str, str]
+    text: str, previous: Token, found: Token, expected: set[str], words: Mapping[str, str]
 ) -> Fault:
     """A token that the grammar does not allow after the one before it."""
     if "PURTREE" in expected:
-        return Fault("this is not a rule file, which begins with `purtree 1`.", found.offset)
+        return Fault("this is not a rule file, which begins with `purtree 1`.", found.start_pos)
     may_be_name = previous.type == "WORD" and "COLON" in expected
-    if may_be_name and not _line_before(text, previous.offset).strip():
+    if may_be_name and not _line_before(text, previous.start_pos).strip():
         return _unknown_opening(text, previous)
-    words = {name: text for text, name in literals.items()}
-    wanted = _say_choices(expected, words)
-    hint = date_hint(text, found.offset) if found.type == "NUMBER" else ""
+    wanted = _say_choices(expected - {"$END"} if "_NL" in expected else expected, words)
+    hint = date_hint(text, found.start_pos) if found.type == "NUMBER" else ""
     hint = hint or _hint(previous, found, expected, words)
-    return Fault(f"expected {wanted}, but found {_say(found)}.{hint}", found.offset)
+    return Fault(f"expected {wanted}, but found {_say(found)}.{hint}", found.start_pos)
 
 
 def _unknown_opening(text: str, word: Token) -> Fault:
@@ -57,10 +56,10 @@ def _unknown_opening(text: str, word: Token) -> Fault:
     hint = suggest(word.value, [*KEYWORDS, "always", "loss", "monotonic", "splits"])
     if word.value in ("elif", "elsif", "elseif"):
         hint = _NO_ELSE_IF
-    elif _SPACED_NAME.match(text, word.offset):
+    elif _SPACED_NAME.match(text, word.start_pos):
         hint = " A name with spaces goes in double quotes."
     message = f"expected `if`, `else`, `end` or a name and `:`, but found {_say(word)}."
-    return Fault(message + hint, word.offset)
+    return Fault(message + hint, word.start_pos)
 
 
 def _say_choices(expected: Collection[str], words: Mapping[str, str]) -> str:

@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from purtree.model.domains import size_of, with_missing
 from purtree.model.nodes import Leaf, Node, Split, descend, fold
-from purtree.model.regions import branches, is_empty, regions
+from purtree.model.regions import Region, leaf_regions
 from purtree.model.tests import Subset
 from purtree.model.tree import Tree
-from purtree.model.wording import say_condition, say_name, say_outcome, say_region
-from purtree.rules.blocks import Wholes, to_cover
+from purtree.model.wording import bracketed, say_condition, say_name, say_outcome
+from purtree.rules.blocks import to_cover
 from purtree.rules.evidence import implied, write_evidence
 from purtree.rules.header import Header
 from purtree.support.errors import RuleError
@@ -30,7 +29,8 @@ class _Step(NamedTuple):
     """How a node is reached: the last condition, and what is known of the rows and of the path."""
 
     condition: str
-    region: dict[str, Any]
+    clause: str  # The same, as it reads beside `and`.
+    region: Region
     parent: "_Step | None"
     depth: int
     dead: bool
@@ -55,10 +55,11 @@ def nested_lines(tree: Tree, header: Header) -> Iterator[Line]:
 
 def flat_lines(tree: Tree, header: Header) -> Iterator[Line]:
     """A named rule for each leaf that a row can reach, with the conditions on a column merged."""
-    leaves = ((node, region) for node, region in regions(tree) if isinstance(node, Leaf))
-    for (leaf, region), name in zip(leaves, tree.rule_names, strict=True):
-        if not is_empty(region):
-            text = _rule(leaf, name, say_region(tree.schema, region), dead=False)
+    for leaf, region, name in zip(
+        tree.leaves, leaf_regions(tree.table), tree.rule_names, strict=True
+    ):
+        if region:
+            text = _rule(leaf, name, str(region), dead=False)
             yield Line(text, write_evidence(leaf, header))
 
 
@@ -70,9 +71,7 @@ def path_lines(tree: Tree, header: Header) -> Iterator[Line]:
         path = [step]
         while (parent := path[-1].parent) and parent.depth:
             path.append(parent)
-        clauses = [each.condition for each in reversed(path)]
-        if len(clauses) > 1:
-            clauses = [f"({each})" if each.endswith(" or missing") else each for each in clauses]
+        clauses = [each.clause for each in reversed(path)] if path[1:] else [step.condition]
         text = _rule(leaf, name, " and ".join(clauses), dead=any(each.dead for each in path))
         yield Line(text, write_evidence(leaf, header), all(each.needed for each in path))
 
@@ -86,29 +85,36 @@ def _rule(node: Node, name: str | None, conditions: str, *, dead: bool) -> str:
 
 def _steps(tree: Tree, header: Header) -> Iterator[tuple[Node, _Step]]:
     """Each node with its step. Below a dead branch nothing is known, just as when compiling."""
-    wholes = Wholes(tree.schema)
+    whole = Region(tree.schema)
 
     def hand_down(split: Split, step: _Step) -> Iterator[_Step]:
         column = tree.schema[split.test.column]
         takes = split.missing is not None
-        held = step.region.get(column.name, wholes[column.name])
-        held = to_cover(held, column, blends=header.blends, takes_missing=takes)
+        held = to_cover(step.region[column.name], column, blends=header.blends, takes_missing=takes)
         # Where no missing value can come, a reader gives it to the first rule without being told.
         # A grown tree tells all the same, so that its rules can be edited one block at a time.
         grown = split.summary is not None and not column.required
         told = held.missing or header.blends or grown or split.missing != 0
-        for i, branch in enumerate(branches(split, tree.schema)):
-            domain = with_missing(branch, told and i == split.missing)
+        for i, branch in enumerate(split.domains(column)):
+            domain = branch.with_missing(told and i == split.missing)
             part = domain & held
             if i and part and isinstance(split.test, Subset) and column.kind == "category":
-                domain = with_missing(part, domain.missing)  # Of the others, those still possible.
-            twin = header.multiway and isinstance(split.test, Subset) and len(column.levels) == 2
+                domain = part.with_missing(domain.missing)  # Of the others, those still possible.
+            twin = header.multiway and not split.test.exhausts and len(column.levels) == 2
             condition = say_condition(column, domain, braces=twin)
-            region = {**step.region, column.name: part} if part else {}
-            needed = size_of(part) > 0 if header.blends else bool(part)
-            yield _Step(condition, region, step, step.depth + 1, not part, needed)
+            region = step.region.replace(column.name, part) if part else whole
+            needed = part.size > 0 if header.blends else bool(part)
+            yield _Step(
+                condition,
+                bracketed(condition, domain),
+                region,
+                step,
+                step.depth + 1,
+                not part,
+                needed,
+            )
 
-    return descend(tree.root, _Step("", {}, None, 0, False, True), hand_down)
+    return descend(tree.root, _Step("", "", whole, None, 0, False, True), hand_down)
 
 
 def _check_shares(tree: Tree) -> None:
@@ -117,7 +123,7 @@ def _check_shares(tree: Tree) -> None:
     def rebuild(node: Node, children: list[Node]) -> Node:
         if isinstance(node, Leaf):
             return node
-        rebuilt = Split(node.test, tuple(children), implied(children, tree.loss), node.missing)
+        rebuilt = Split(node.test, tuple(children), implied(children, tree.criterion), node.missing)
         if node.missing is None and not all(map(math.isclose, node.shares, rebuilt.shares)):
             raise RuleError(
                 "This tree blends its branches by weights that its leaves do not add up to, which "

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import date
 
-from purtree.model.schema import EPOCH, Column, Schema, Value, typed
-from purtree.model.summaries import Outcome
+from purtree.model.epoch import microseconds
+from purtree.model.schema import Column, Schema, Value, typed
+from purtree.model.summaries import Outcome, as_outcome
 from purtree.model.wording import say_name, say_value
 from purtree.rules.faults import Fault
 from purtree.rules.tokens import Token
@@ -19,7 +20,7 @@ def read_name(token: Token) -> str:
     if not isinstance(token.value, str):
         spelled = say_value(token.value)
         raise Fault(
-            f'expected a name, but found {spelled}. As a name, it is "{spelled}".', token.offset
+            f'expected a name, but found {spelled}. As a name, it is "{spelled}".', token.start_pos
         )
     return token.value
 
@@ -29,7 +30,7 @@ def refuse_repeats(tokens: Sequence[Token], noun: str) -> None:
     seen = set()
     for token in tokens:
         if (key := typed(token.value)) in seen:
-            raise Fault(f"{noun} {say_value(token.value)} is given twice.", token.offset)
+            raise Fault(f"{noun} {say_value(token.value)} is given twice.", token.start_pos)
         seen.add(key)
 
 
@@ -40,7 +41,7 @@ def read_input(token: Token, schema: Schema) -> Column:
         return schema[name]
     except DataError:
         hint = _suggest(name, (column.name for column in schema.inputs))
-        raise Fault(f"{say_name(name)} is not a declared input.{hint}", token.offset) from None
+        raise Fault(f"{say_name(name)} is not a declared input.{hint}", token.start_pos) from None
 
 
 def read_code(token: Token, column: Column) -> float:
@@ -51,21 +52,19 @@ def read_code(token: Token, column: Column) -> float:
         if math.isnan(code):
             message = f"{say_value(value)} is not a declared value of {say_name(column.name)}."
             hint = _suggest(value, column.levels) or " If it is new, add it in the header."
-            raise Fault(message + hint, token.offset)
+            raise Fault(message + hint, token.start_pos)
         return code
     if token.type == "NUMBER" and (column.kind == "number" or math.isinf(value)):
         return float(value)
-    if column.kind == "date" and type(value) is date:
-        return float((value - EPOCH.date()).days)
-    if column.kind == "timestamp" and isinstance(value, date):
-        moment = value if isinstance(value, datetime) else datetime.combine(value, time())
-        micros = (moment - EPOCH) // timedelta(microseconds=1)
-        if float(micros) != micros:
-            raise Fault("this far from 1970, give a time in whole seconds.", token.offset)
-        return float(micros)
+    if isinstance(value, date) and (
+        column.kind == "timestamp" or (column.kind, type(value)) == ("date", date)
+    ):
+        if column.encode(value) != microseconds(value) // column.unit:
+            raise Fault("this far from 1970, give a time in whole seconds.", token.start_pos)
+        return column.encode(value)
     wanted = f"a {column.kind} such as {_SAMPLES[column.kind]}"
     message = f"{say_name(column.name)} takes {wanted}, not {say_value(value)}."
-    raise Fault(message, token.offset)
+    raise Fault(message, token.start_pos)
 
 
 def read_outcome(tokens: Sequence[Token], targets: Sequence[Column]) -> Outcome:
@@ -73,9 +72,8 @@ def read_outcome(tokens: Sequence[Token], targets: Sequence[Column]) -> Outcome:
     if len(tokens) != len(targets):
         names = ", ".join(say_name(target.name) for target in targets)
         wanted = f"({names})" if len(targets) > 1 else names
-        raise Fault(f"an outcome has one value for each target: {wanted}.", tokens[0].offset)
-    values = tuple(map(_read_target, tokens, targets))
-    return values if len(values) > 1 else values[0]
+        raise Fault(f"an outcome has one value for each target: {wanted}.", tokens[0].start_pos)
+    return as_outcome(list(map(_read_target, tokens, targets)))
 
 
 def _read_target(token: Token, target: Column) -> Value:

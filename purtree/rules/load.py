@@ -5,20 +5,24 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from toolz import groupby
+
+from purtree.model.regions import Region
+from purtree.model.schema import Schema
 from purtree.model.tree import Tree
 from purtree.model.wording import say_value
 from purtree.rules import proofs
-from purtree.rules.blocks import Rule, each_rule
+from purtree.rules.blocks import Rule, box_of, each_rule
 from purtree.rules.compile import compile_rules
 from purtree.rules.expectations import check_expectations
 from purtree.rules.faults import Fault
 from purtree.rules.header import Header, read_header
 from purtree.rules.limits import MAX_SIZE, Budget
 from purtree.rules.parse import parse
-from purtree.rules.resolve import read_rules
-from purtree.rules.syntax import File
+from purtree.rules.resolve import read_block, read_conditions
+from purtree.rules.tokens import Syntax
 from purtree.support.errors import RuleError
-from purtree.support.garbage import postponing_collections
+from purtree.support.recursion import run
 
 _LAST_VALUE = re.compile(r'(?:"(?:[^"\\]|\\.)*+"|[^\s"#]++)\)? *')
 
@@ -67,6 +71,18 @@ def load(path: str | os.PathLike[str]) -> Tree:
         raise
 
 
+def read_condition(text: str, schema: Schema) -> Region:
+    """The rows that meet a condition in the rule language."""
+    if not isinstance(text, str):
+        raise RuleError(f'A condition is text, such as "age >= 18", not {type(text).__name__}.')
+    text = " ".join(text.strip().split("\n"))
+    try:
+        conditions = read_conditions(parse(text, "condition"), schema, Budget(len(text)))
+    except Fault as fault:
+        raise fault.within(text) from None
+    return Region(schema, box_of(Rule(0, conditions)))
+
+
 def _decode(content: bytes) -> str:
     try:
         return content.decode("utf-8")
@@ -78,29 +94,32 @@ def _decode(content: bytes) -> str:
         raise fault.within(content.decode("utf-8", "replace")) from None
 
 
-@postponing_collections()
 def _load(text: str) -> Tree:
-    file = parse(text)
-    header = read_header(file)
-    if not file.statements:
-        raise Fault("there are no rules before this `expect`.", file.expectations[0].word.offset)
+    lines = groupby(
+        lambda line: "rule" if line.data in ("leaf", "block") else line.data, parse(text).children
+    )
+    header, expectations = read_header(lines), lines.get("expectation", [])
+    if "rule" not in lines:
+        raise Fault(
+            "there are no rules before this `expect`.", expectations[0].children[0].start_pos
+        )
     budget = Budget(len(text))
-    rules = read_rules(file.statements, header, budget)
-    _check_ending(text, file, header, rules)
+    rules = run(read_block(lines["rule"], header, budget))
+    _check_ending(text, lines["rule"][-1], header, rules)
     _check_weights(header, rules)
-    tree = Tree(header.schema, compile_rules(rules, header, budget), header.loss, header.monotonic)
-    proofs.check_constraints(file.constraints, tree, budget)
-    check_expectations(file.expectations, tree, budget)
+    tree = Tree(header.schema, compile_rules(rules, header, budget), header.loss)
+    tree = proofs.constrained(tree, header.monotonic, lines.get("constraint", []), budget)
+    check_expectations(expectations, tree, budget)
     return tree
 
 
-def _check_ending(text: str, file: File, header: Header, rules: Sequence[Rule]) -> None:
+def _check_ending(text: str, last: Syntax, header: Header, rules: Sequence[Rule]) -> None:
     """Refuse a last line with no line break, if the file itself suggests that it went on."""
-    last = file.statements[-1]
-    if not last.outcome or last.evidence:
+    if last.data != "leaf" or last.children[-1]:
         return
-    token, spelled = last.outcome[-1], say_value(last.outcome[-1].value)
-    if not _LAST_VALUE.fullmatch(text, token.offset):
+    token = last.children[2].children[-1]
+    spelled = say_value(token.value)
+    if not _LAST_VALUE.fullmatch(text, token.start_pos):
         return
     classes = map(say_value, header.schema.targets[0].levels if text.endswith(spelled) else ())
     longer = [each for each in classes if each.startswith(spelled) and each != spelled]
@@ -111,7 +130,7 @@ def _check_ending(text: str, file: File, header: Header, rules: Sequence[Rule]) 
     else:
         return
     message = f"the file may be cut off: {reason}. If it is whole, end it with a line break."
-    raise Fault(message, token.offset)
+    raise Fault(message, token.start_pos)
 
 
 def _check_weights(header: Header, rules: Sequence[Rule]) -> None:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from attrs import evolve
+from toolz import groupby
 
-from purtree.model.domains import Intervals, size_of
+from purtree.model.domains import Intervals
 from purtree.model.schema import Schema
-from purtree.rules.blocks import Condition, Rule, Wholes, box_of, conditions_of
+from purtree.rules.blocks import Condition, Rule, box_of, conditions_of
 from purtree.rules.header import Header
 from purtree.rules.limits import Budget
 from purtree.support.recursion import Call, run
@@ -31,18 +32,16 @@ class _Group:
         return Rule(self.rules[0].offset, conditions, block=self.rules)
 
 
-def nest(rules: Sequence[Rule], header: Header, wholes: Wholes, budget: Budget) -> Sequence[Rule]:
+def nest(rules: Sequence[Rule], header: Header, budget: Budget) -> Sequence[Rule]:
     """The rules of one block, nested further where they have several conditions."""
     if all(len(rule.conditions) < 2 for rule in rules):
         return rules
     if header.blends:
         return run(_nest_paths(rules, 0))
-    return _nest_neighbours(rules, header.schema, wholes, budget)
+    return _nest_neighbours(rules, header.schema, budget)
 
 
-def _nest_neighbours(
-    rules: Sequence[Rule], schema: Schema, wholes: Wholes, budget: Budget
-) -> Sequence[Rule]:
+def _nest_neighbours(rules: Sequence[Rule], schema: Schema, budget: Budget) -> Sequence[Rule]:
     """Factor out what neighbouring rules share, if that makes one block of them all.
 
     Two rules that differ in one column only, and meet there, are two branches of one test. In
@@ -52,8 +51,10 @@ def _nest_neighbours(
     for rule in rules:
         group = _Group(evolve(rule), box_of(rule))
         while groups and (name := _seam(groups[-1].box, group.box)) is not None:
-            group = _join(groups.pop(), group, name, schema, wholes)
-            budget.spend(size_of(group.box.get(name, wholes[name])) // _CODES_PER_STEP, rule.offset)
+            group = _join(groups.pop(), group, name, schema)
+            budget.spend(
+                group.box.get(name, schema[name].domain).size // _CODES_PER_STEP, rule.offset
+            )
         groups.append(group)
     return [groups[0].as_rule(conditions_of(groups[0].box, schema))] if len(groups) == 1 else rules
 
@@ -70,7 +71,7 @@ def _seam(left: dict[str, Any], right: dict[str, Any]) -> str | None:
     return None if apart else name
 
 
-def _join(left: _Group, right: _Group, name: str, schema: Schema, wholes: Wholes) -> _Group:
+def _join(left: _Group, right: _Group, name: str, schema: Schema) -> _Group:
     def slices(group: _Group) -> list[Rule]:
         if group.column == name:
             return group.rules
@@ -80,21 +81,21 @@ def _join(left: _Group, right: _Group, name: str, schema: Schema, wholes: Wholes
     left.rules += slices(right)
     left.column = name
     left.box[name] |= right.box[name]
-    if left.box[name] == wholes[name]:
+    if left.box[name] == schema[name].domain:
         del left.box[name]
     return left
 
 
 def _nest_paths(rules: Sequence[Rule], depth: int) -> Call[list[Rule]]:
     """Read each rule's conditions as a path from the root, as a file that blends asks for."""
-    paths: dict[object, list[Rule]] = {}
-    for rule in rules:
-        key: object = rule
-        if len(rule.conditions) > depth + 1:
-            key = rule.conditions[depth].column.name, rule.conditions[depth].domain
-        paths.setdefault(key, []).append(rule)
+
+    def key_of(rule: Rule) -> object:
+        if len(rule.conditions) <= depth + 1:
+            return rule
+        return rule.conditions[depth].column.name, rule.conditions[depth].domain
+
     nested = []
-    for key, members in paths.items():
+    for key, members in groupby(key_of, rules).items():
         first, step = members[0], members[0].conditions[depth : depth + 1]
         if key is first:
             nested.append(evolve(first, conditions=step))

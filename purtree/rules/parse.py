@@ -1,14 +1,16 @@
-"""From text to statements."""
+"""From text to Lark's tree, in which each token's `value` is the value that it spells."""
 
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from purtree.rules.faults import Fault
 from purtree.rules.hints import unclosed, unexpected
-from purtree.rules.limits import MAX_NESTING
-from purtree.rules.syntax import Builder, File
-from purtree.rules.tokens import Lexer, Token
+from purtree.rules.limits import FORMAT, MAX_NESTING
+from purtree.rules.tokens import READERS, Syntax, Token, stray
+
+if TYPE_CHECKING:
+    from lark import Lark
 
 _OPENERS = frozenset(["THEN", "ELSE", "BEGIN"])
 
@@ -21,42 +23,50 @@ def grammar() -> str:
 
 
 @cache
-def _machinery() -> tuple[Any, Lexer]:
+def _parser() -> "Lark":
     from lark import Lark
 
-    parser = Lark(grammar(), parser="lalr", lexer="basic", transformer=Builder())
-    for rule in parser.rules:  # Lark's names are its own tokens, which are slow to look up.
-        rule.origin.name = str(rule.origin.name)
-    return parser, Lexer(parser.terminals)
+    return Lark(grammar(), parser="lalr", lexer="basic", start=["start", "condition"])
 
 
-def parse(text: str) -> File:
-    """The statements of a rule file."""
-    from lark import UnexpectedToken
+def parse(text: str, start: str = "start") -> Syntax:
+    """The syntax of a rule file, or of a "condition". Tokens are watched for the sake of errors."""
+    from lark import Token as LarkToken
+    from lark import UnexpectedCharacters, UnexpectedToken
 
-    parser, lexer = _machinery()
-    cursor = parser.parse_interactive()
-    feed = cursor.parser_state.feed_token
+    cursor: Any = _parser().parse_interactive(text, start)
     opened: list[int] = []
     closed: list[tuple[int, int]] = []
-    previous = token = Token("_NL", "", 0)
+    token: Any = LarkToken("_NL", "", 0)
+    previous = token
     try:
-        for token in lexer.tokens(text):
-            feed(token)
-            if previous.type in _OPENERS and token.type in ("_NL", "LSQB"):
-                opened.append(previous.offset)
+        for found in cursor.iter_parse():
+            previous, token, kind = token, found, found.type
+            if kind in READERS:
+                token.value = READERS[kind](token.value, token.start_pos)
+                if previous.type == "PURTREE" and kind == "NUMBER":
+                    _check_version(token)
+            elif previous.type in _OPENERS and kind in ("_NL", "LSQB"):
+                opened.append(previous.start_pos)
                 if len(opened) > MAX_NESTING:
                     raise Fault(
                         f"blocks nest deeper than the limit of {MAX_NESTING:,}.", opened[-1]
                     )
-            elif token.type == "END":
-                closed.append((opened.pop(), token.offset))
-            previous = token
+            elif kind == "END" and opened:
+                closed.append((opened.pop(), token.start_pos))
         if opened:
             raise unclosed(text, opened[-1], closed)
-        token = Token("$END", "", previous.offset)
-        file: File = feed(token, is_end=True)
+        previous, token = token, LarkToken("$END", "", token.start_pos)
+        return cursor.feed_eof(previous)
+    except UnexpectedCharacters as error:
+        raise stray(text, error.pos_in_stream or 0) from None
     except UnexpectedToken:
-        expected = cursor.accepts()
-        raise unexpected(text, previous, token, expected, lexer.literals) from None
-    return file
+        words = {t.name: t.pattern.value for t in _parser().terminals if t.pattern.type == "str"}
+        raise unexpected(text, previous, token, cursor.accepts(), words) from None
+
+
+def _check_version(number: Token) -> None:
+    if number.value != FORMAT:
+        cure = "Upgrade purtree to read it." if number.value > FORMAT else "Write `purtree 1`."
+        message = f"this file has format version {number.value}, not {FORMAT}. {cure}"
+        raise Fault(message, number.start_pos)

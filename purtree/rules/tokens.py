@@ -1,64 +1,19 @@
-"""Cutting a rule file into the grammar's terminals.
-
-Lark's own lexer would take as long as the rest of loading together, so this one runs the same
-terminals as a single regular expression, and keeps no more of a token than its offset.
-"""
+"""The values that a rule file's tokens spell, and what to say of text that is no token."""
 
 import json
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from datetime import date, datetime
-from typing import Any
+from typing import Any, TypeAlias
 
 from purtree.rules.faults import Fault
 
-
-class Token:
-    """A terminal's name, the value that it spells, and its offset in the text."""
-
-    __slots__ = ("offset", "type", "value")
-
-    def __init__(self, type: str, value: Any, offset: int) -> None:
-        self.type = type
-        self.value = value
-        self.offset = offset
-
-
-class Lexer:
-    """Reads tokens by the terminals of a Lark grammar."""
-
-    def __init__(self, terminals: Iterable[Any]) -> None:
-        ranked = sorted(terminals, key=lambda terminal: -terminal.priority)
-        patterns = {t.name: t.pattern.value for t in ranked if t.pattern.type == "re"}
-        self.literals = {t.pattern.value: t.name for t in ranked if t.pattern.type == "str"}
-        marks = "|".join(re.escape(text) for text in self.literals if not text.isalpha())
-        space, comment = patterns.pop("SPACE"), patterns.pop("COMMENT")
-        choices = {"MARK": marks, **patterns, "STRAY": ".", "LAST": r"\Z"}
-        groups = "|".join(f"(?P<{name}>{pattern})" for name, pattern in choices.items())
-        self._pattern = re.compile(f"(?:{space})?(?:{comment})?(?:{groups})")
-
-    def tokens(self, text: str) -> Iterator[Token]:
-        """The tokens of a text, with one line break after each line that has any."""
-        known = {word: (name, _TRUTHS.get(word, word)) for word, name in self.literals.items()}
-        ended = True
-        for found in self._pattern.finditer(text):
-            kind: Any = found.lastgroup
-            spelling, offset = found[kind], found.start(kind)
-            if kind == "STRAY":
-                raise _stray(text, offset)
-            if spelling in known:
-                kind, value = known[spelling]
-            elif kind in _READERS:
-                value = _READERS[kind](spelling, offset)
-                known[spelling] = kind, value
-            elif ended:
-                continue
-            else:
-                kind, value = "_NL", spelling
-            ended = kind == "_NL"
-            yield Token(kind, value, offset)
+Token: TypeAlias = Any
+"""Lark's token, with its `type`, its `value` and its offset in the text, `start_pos`."""
+Syntax: TypeAlias = Any
+"""Lark's tree: `data` names a rule of the grammar, and `children` are tokens, trees or None."""
 
 
 def _read_word(spelling: str, offset: int) -> str:
@@ -95,11 +50,11 @@ def _read_moment(spelling: str, offset: int) -> date:
 
 
 _ANY_DATE = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{1,4}")
-_TRUTHS = {"true": True, "false": False}
-_READERS: dict[str, Callable[[str, int], Any]] = {
+READERS: dict[str, Callable[[str, int], Any]] = {
     "WORD": _read_word,
     "NUMBER": _read_number,
-    "ORDER": lambda spelling, _: spelling,
+    "TRUE": lambda *_: True,
+    "FALSE": lambda *_: False,
     "QUOTED": _read_quoted,
     "MOMENT": _read_moment,
 }
@@ -122,7 +77,8 @@ def date_hint(text: str, offset: int) -> str:
     return " A date is written year first, in full: 2024-03-01." if is_date else ""
 
 
-def _stray(text: str, offset: int) -> Fault:
+def stray(text: str, offset: int) -> Fault:
+    """No token starts at an offset."""
     if hint := date_hint(text, offset):
         return Fault(f"this cannot be read.{hint}", offset)
     if text[offset] in "0123456789":

@@ -4,12 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
-from purtree.comparing.constraints import refuse_broken
-from purtree.editing.checks import class_code
-from purtree.model.examples import is_real
-from purtree.model.nodes import Leaf, Split, check_split, walk
-from purtree.model.summaries import per_target
-from purtree.model.tests import Threshold
+from purtree.model.nodes import Split
 from purtree.model.tree import Tree, check_tree
 from purtree.model.wording import say_name
 from purtree.rules.evidence import write_evidence
@@ -20,7 +15,6 @@ from purtree.rules.load import from_rules
 from purtree.support.atomic import replacing
 from purtree.support.display import pad, text_width
 from purtree.support.errors import RuleError, check_choice
-from purtree.support.garbage import postponing_collections
 
 Layout = Literal["nested", "flat"]
 
@@ -28,14 +22,13 @@ _WIDEST_ALIGNED = 120
 _FEW_LEVELS = 100
 
 
-@postponing_collections()
 def to_rules(tree: Tree, *, layout: Layout = "nested") -> str:
     """A tree in the rule language. The same tree always gives the same text.
 
     The "nested" layout loads as an equal tree. The "flat" one has a line for each leaf, and loads
     as a tree with the same outcome and probabilities for every row.
 
-    >>> from purtree import Column, Schema, Threshold
+    >>> from purtree import Column, Leaf, Schema, Split, Threshold
     >>> schema = Schema([Column("age")], [Column("adult", "category", ("no", "yes"))])
     >>> root = Split(Threshold("age", 18, strict=True), (Leaf("no"), Leaf("yes")))
     >>> print(to_rules(Tree(schema, root), layout="flat"))
@@ -53,8 +46,6 @@ def to_rules(tree: Tree, *, layout: Layout = "nested") -> str:
     nested = layout == "nested"
     if nested and tree.n_leaves > MAX_NESTING and tree.depth > MAX_NESTING:
         raise RuleError(f"The tree is deeper than the limit of {MAX_NESTING:,}. Prune it first.")
-    _check_nodes(tree)
-    refuse_broken(tree, "Make the tree without that constraint.")
     header = header_of(tree, nested=nested)
     write = nested_lines if nested else path_lines if header.blends else flat_lines
     lines = list(_within_limit(write(tree, header)))
@@ -74,20 +65,6 @@ def save(tree: Tree, path: str | os.PathLike[str], *, layout: Layout = "nested")
         from_rules(text)  # Nothing else can take a written file past the limit on work.
     with replacing(path) as file:
         file.write(text.encode("utf-8"))
-
-
-def _check_nodes(tree: Tree) -> None:
-    """Refuse a node, made by hand, that would not be read back as it is."""
-    for node in walk(tree.root):
-        if isinstance(node, Leaf):
-            for target, value in zip(tree.schema.targets, per_target(node.outcome), strict=False):
-                if target.categorical:
-                    class_code(target, value)
-            continue
-        test, column = node.test, tree.schema[node.test.column]
-        check_split(node, column)
-        if isinstance(test, Threshold) and not is_real(column, test.value):
-            raise RuleError(f"The threshold {test.value!r} on {test.column!r} is no date or time.")
 
 
 def _opening(tree: Tree, header: Header) -> Line:

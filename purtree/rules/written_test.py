@@ -40,16 +40,11 @@ def spell(block: Sequence[Rule], column: Column, held: Domain, *, multiway: bool
             at = _dividing_cut(first.cuts, second.cuts)
             test = Threshold(column.name, at.value, at.strict) if at else None
         elif first.codes.isdisjoint(second.codes) and held.codes <= first.codes | second.codes:
-            test = subset(column, first.codes)
+            test = Subset.of(column, first.codes)
     takers = [i for i, rule in enumerate(block) if _domain(rule).missing]
     if test is None or len(takers) > 1 or (held.missing and not takers):
         return None
     return Spelled(test, block, takers[0] if takers else None)
-
-
-def subset(column: Column, codes: frozenset[int]) -> Subset:
-    """The test for the categories with these codes."""
-    return Subset(column.name, tuple(column.levels[code] for code in sorted(codes)))
 
 
 def _domain(rule: Rule) -> Any:

@@ -10,22 +10,20 @@ from functools import partial
 import numpy as np
 from attrs import evolve, frozen
 
-from purtree.comparing.node_table import evidence
+from purtree.data.class_weights import weigh_classes
 from purtree.data.dataset import Dataset
 from purtree.evaluation.folds import Folds, folds_of, on_each_fold
-from purtree.evaluation.path_errors import errors_at, row_errors
-from purtree.evaluation.subtrees import lay_out
+from purtree.evaluation.subtrees import errors_at, row_errors
 from purtree.growing.grow import grow
-from purtree.growing.preparation import weigh_classes
-from purtree.growing.recipe import Recipe, cart
-from purtree.model.summaries import TOLERANCE, Loss
+from purtree.growing.recipe import CART, Recipe
+from purtree.model.nodes import summary_of
 from purtree.model.tree import Tree
+from purtree.pruning.gains import PruningLoss
 from purtree.pruning.path import PruningPath, pruning_path
 from purtree.support.arrays import Floats
 from purtree.support.display import Table, Tabular
 from purtree.support.errors import check_number
-
-_CART = cart()
+from purtree.support.ties import TOLERANCE
 
 
 @frozen(repr=False)
@@ -83,9 +81,9 @@ class PruningTable(Tabular):
 
 def pruning_table(
     data: Dataset,
-    recipe: Recipe = _CART,
+    recipe: Recipe = CART,
     *,
-    loss: Loss | None = None,
+    loss: PruningLoss = None,
     cv: Folds = 10,
     seed: int = 0,
     executor: Executor | None = None,
@@ -102,14 +100,15 @@ def pruning_table(
     ((1, 2, 4), 2)
     """
     folds, tree = folds_of(data, cv, seed), grow(data, recipe, n_jobs=n_jobs)
-    path, weight = pruning_path(tree, loss=loss), evidence(tree.root).weight
+    path, weight = pruning_path(tree, loss=loss), summary_of(tree.root).weight
     roots = np.sqrt(np.array(path.alphas) / weight)
     middles = np.append(roots[:-1] * roots[1:], np.inf)
-    whole = weigh_classes(data, recipe)
+    whole = weigh_classes(data, recipe.class_weight)
     if recipe.class_weight == "balanced":  # Every fold is to use the factors of the whole.
         data, recipe = whole, evolve(recipe, class_weight=None)
-    [stump] = lay_out(path[-1].tree).outcomes.T
-    unit = (row_errors(tree, stump[:, None], whole.y) * whole.weights).sum() / weight or 1.0
+    unit = (
+        row_errors(tree, path[-1].tree.table.leaf_codes, whole.y) * whole.weights
+    ).sum() / weight or 1.0
     task = partial(_try, recipe, loss, middles, unit, n_jobs)
     by_fold = on_each_fold(task, data, folds, executor)
     tested, squared, totals, squares = np.sum(by_fold, axis=0)[:, ::-1]
@@ -129,7 +128,7 @@ def pruning_table(
 
 def _try(
     recipe: Recipe,
-    loss: Loss | None,
+    loss: PruningLoss,
     middles: Floats,
     unit: float,
     n_jobs: int | None,
@@ -138,7 +137,7 @@ def _try(
 ) -> Floats:
     """Σw, Σw², Σw·error and Σw·error² over the test rows, at each α per unit of weight."""
     tree = grow(train, recipe, n_jobs=n_jobs)
-    alphas, test = middles * evidence(tree.root).weight, weigh_classes(test, recipe)
+    alphas, test = middles * summary_of(tree.root).weight, weigh_classes(test, recipe.class_weight)
     sums = errors_at(tree, loss, alphas, test)
     sizes = np.outer([test.weights.sum(), (test.weights**2).sum()], np.ones(len(alphas)))
     return np.vstack([sizes, sums / [[unit], [unit**2]]])

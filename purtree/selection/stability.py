@@ -7,11 +7,9 @@ import numpy as np
 from attrs import frozen
 
 from purtree.autofit.fit import fit
-from purtree.comparing.node_table import tested
-from purtree.data.dataset import Dataset, assemble
+from purtree.data.dataset import Dataset, assemble, check_data
 from purtree.evaluation.folds import generator, on_each, resample
 from purtree.evaluation.metrics import predicted_codes, score_of
-from purtree.growing.preparation import check_data
 from purtree.model.nodes import Split
 from purtree.model.tree import Tree
 from purtree.selection.cross_validate import Learner, learner_of
@@ -81,7 +79,7 @@ def stability(
     tree, refits = learn(data), on_each("Refitting", repeats, executor, learn, samples)
     decided = assemble(data.schema, data.x, predicted_codes(tree, data), data.weights)
     roots = Counter(each.root.test.column for each in refits if isinstance(each.root, Split))
-    columns = Counter(name for each in refits for name in tested(each))
+    columns = Counter(column.name for each in refits for column in each.table.tested)
     names = [column.name for column in data.schema.inputs]
     return Stability(
         tree,

@@ -7,19 +7,19 @@ from itertools import product
 from statistics import fmean
 from typing import Any, TypeAlias
 
-from attrs import evolve, fields_dict, frozen
+from attrs import evolve, frozen
+from toolz import groupby
 
 from purtree.data.dataset import Dataset
 from purtree.evaluation.folds import Folds, on_each_fold
-from purtree.evaluation.subtrees import Cut, try_cuts
+from purtree.evaluation.subtrees import Cutting, try_cuttings
 from purtree.growing.grow import grow
-from purtree.growing.preparation import settle
-from purtree.growing.recipe import Recipe
-from purtree.model.summaries import TOLERANCE
+from purtree.growing.recipe import OPTIONS, Recipe, criterion_for
 from purtree.model.tree import Tree
 from purtree.selection.cross_validate import CrossValidation, scorable_folds
 from purtree.support.display import Table, Tabular
 from purtree.support.errors import PurtreeError, check_number, suggest
+from purtree.support.ties import TOLERANCE
 
 Grid: TypeAlias = Mapping[str, Iterable[Any]]
 Setting: TypeAlias = dict[str, Any]
@@ -87,7 +87,7 @@ def tune(
     ({'max_depth': 2, 'alpha': 0}, <Tree for y: 3 leaves, depth 2>)
     """
     folds, settings = scorable_folds(data, cv, seed), _settings(grid)
-    recipe = settle(recipe, data)
+    criterion_for(recipe, data.schema)
     plans = [_plan(recipe, setting) for setting in settings]
     by_fold = on_each_fold(partial(_try, plans, n_jobs), data, folds, executor)
     results = [CrossValidation(*zip(*each, strict=True)) for each in zip(*by_fold, strict=True)]
@@ -109,7 +109,7 @@ def _settings(grid: Grid | Sequence[Grid]) -> list[Setting]:
 
 
 def _choices(name: str, values: Any) -> list[Any]:
-    known = [*fields_dict(Recipe), *_PRICES]
+    known = [*OPTIONS, *_PRICES]
     if name not in known:
         raise PurtreeError(f"There is no option {name!r} to tune.{suggest(name, known)}")
     listed = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
@@ -118,7 +118,7 @@ def _choices(name: str, values: Any) -> list[Any]:
     return choices
 
 
-def _plan(recipe: Recipe, setting: Setting) -> tuple[Recipe, Cut]:
+def _plan(recipe: Recipe, setting: Setting) -> tuple[Recipe, Cutting]:
     """A setting as a tree to grow and a way to cut it."""
     prices = {name: value for name, value in setting.items() if name in _PRICES}
     if len(prices) > 1:
@@ -127,12 +127,12 @@ def _plan(recipe: Recipe, setting: Setting) -> tuple[Recipe, Cut]:
         check_number(name, value, 0)
     recipe = evolve(recipe, **{name: setting[name] for name in setting.keys() - prices.keys()})
     if recipe.quinlan:  # C4.5 collapses a tree by what lies below each node.
-        return recipe, Cut(**prices)
-    cut = Cut(recipe.max_depth, recipe.min_samples_split, **prices)
+        return recipe, Cutting(**prices)
+    cut = Cutting(recipe.max_depth, recipe.min_samples_split, **prices)
     return evolve(recipe, max_depth=None, min_samples_split=2), cut
 
 
-def _just_enough(recipe: Recipe, cuts: Sequence[Cut]) -> Recipe:
+def _just_enough(recipe: Recipe, cuts: Sequence[Cutting]) -> Recipe:
     """A recipe that grows no further than the loosest of the cuts needs."""
     if recipe.quinlan:
         return recipe
@@ -144,17 +144,14 @@ def _just_enough(recipe: Recipe, cuts: Sequence[Cut]) -> Recipe:
 
 
 def _try(
-    plans: Sequence[tuple[Recipe, Cut]], n_jobs: int | None, train: Dataset, test: Dataset
+    plans: Sequence[tuple[Recipe, Cutting]], n_jobs: int | None, train: Dataset, test: Dataset
 ) -> list[tuple[float, int]]:
-    places: dict[Recipe, list[int]] = {}
-    for place, (recipe, _) in enumerate(plans):
-        places.setdefault(recipe, []).append(place)
-    results: dict[int, tuple[float, int]] = {}
-    for recipe, sharing in places.items():
-        cuts = [plans[place][1] for place in sharing]
+    results = {}
+    for recipe, sharing in groupby(0, plans).items():
+        cuts = [cut for _, cut in sharing]
         tree = grow(train, _just_enough(recipe, cuts), n_jobs=n_jobs)
-        results.update(zip(sharing, try_cuts(tree, cuts, test), strict=True))
-    return [results[place] for place in range(len(plans))]
+        results[recipe] = try_cuttings(tree, cuts, test)
+    return [results[recipe][cut] for recipe, cut in plans]
 
 
 def _ranking(results: Sequence[CrossValidation]) -> list[int]:

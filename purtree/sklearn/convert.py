@@ -9,19 +9,23 @@ from sklearn.base import is_classifier
 from sklearn.tree import BaseDecisionTree
 
 from purtree.data.sources.frames import array_names, name_targets
+from purtree.model.criteria import Loss, losses_for
 from purtree.model.nodes import Leaf, Node, Split
-from purtree.model.schema import Column, Schema
-from purtree.model.summaries import TOLERANCE, Counts, Loss, Moments, Summary, join
-from purtree.model.tests import Threshold
-from purtree.model.tree import Tree, default_loss
+from purtree.model.schema import Column, Schema, as_value
+from purtree.model.summaries import Counts, Moments, Summary, as_outcome, join
+from purtree.model.tests import Subset, Test, Threshold
+from purtree.model.tree import Tree
 from purtree.support.errors import PurtreeError
 from purtree.support.recursion import Call, run
+from purtree.support.ties import TOLERANCE
 
 _LOSSES: dict[str, Loss] = {
     "entropy": "entropy",
     "log_loss": "entropy",
     "absolute_error": "absolute_error",
+    "poisson": "poisson",
 }
+_NUMERIC, _CATEGORICAL = 0, (1, 2)  # Its kinds of split: by a threshold, a set, or a hash.
 
 
 def from_sklearn(
@@ -53,7 +57,7 @@ def from_sklearn(
     if not hasattr(model, "tree_"):
         raise PurtreeError("This scikit-learn tree is not fitted: call its fit method first.")
     schema = _schema(model, feature_names, target)
-    loss = _LOSSES.get(str(model.criterion), default_loss(schema))
+    loss = _LOSSES.get(str(model.criterion), losses_for(schema.task)[0])
     return Tree(schema, _root(model, schema), loss)
 
 
@@ -72,26 +76,72 @@ def _schema(model: Any, inputs: Sequence[str] | None, target: str | Sequence[str
         classes = [model.classes_] if outputs == 1 else model.classes_
         pairs = zip(names, classes, strict=True)
         targets = [Column(name, "category", levels.tolist()) for name, levels in pairs]
-    return Schema([Column(str(name)) for name in inputs], targets)
+    categories = _categories(model)
+    columns = (
+        Column(str(name), "category", categories[i]) if i in categories else Column(str(name))
+        for i, name in enumerate(inputs)
+    )
+    return Schema(columns, targets)
+
+
+def _categories(model: Any) -> dict[int, list[Any]]:
+    """The categories of each of `categorical_features`. A forest's member knows only codes."""
+    if getattr(model, "is_categorical_", None) is None:
+        return {}
+    places = np.flatnonzero(model.is_categorical_).tolist()
+    if model._categorical_encoder is None:
+        return {place: list(range(model._categorical_counts[place])) for place in places}
+    listed = [
+        [v for v in each.tolist() if v == v] for each in model._categorical_encoder.categories_
+    ]
+    if any(as_value(value) is None for each in listed for value in each):
+        raise PurtreeError(
+            "This tree has a category, such as None, that is no text, number or boolean. "
+            "For a missing value, fit it with NaN."
+        )
+    return dict(zip(places, listed, strict=True))
 
 
 def _root(model: Any, schema: Schema) -> Node:
     nodes = model.tree_
     left, right, feature = nodes.children_left, nodes.children_right, nodes.feature
     values, summaries = nodes.value, _summaries(model, schema)
+    kinds = getattr(nodes, "split_kind", [_NUMERIC] * len(left))
 
     def convert(at: int) -> Call[Node]:
         if left[at] < 0:
-            outcomes = tuple(
+            outcomes = [
                 target.levels[value.argmax()] if target.categorical else float(value[0])
                 for target, value in zip(schema.targets, values[at], strict=True)
+            ]
+            return Leaf(as_outcome(outcomes), summaries[at])
+        column = schema.inputs[feature[at]]
+        if kinds[at] == _NUMERIC and not column.categorical:
+            test: Test = _threshold(column.name, float(nodes.threshold[at]))
+        elif kinds[at] in _CATEGORICAL and column.categorical:
+            test = _subset(column, nodes, at)
+        else:
+            raise PurtreeError(
+                f"This tree splits {column.name!r} in a way that purtree does not know."
             )
-            return Leaf(outcomes if len(outcomes) > 1 else outcomes[0], summaries[at])
-        test = _threshold(schema.inputs[feature[at]].name, float(nodes.threshold[at]))
         children = (yield convert(left[at])), (yield convert(right[at]))
         return Split(test, children, summaries[at], missing=int(not nodes.missing_go_to_left[at]))
 
     return run(convert(0))
+
+
+def _subset(column: Column, nodes: Any, at: int) -> Subset:
+    """The categories that go left, as a copy of that one split sends them."""
+    make, arguments, state = nodes.__reduce__()
+    split = state["nodes"][[at, -1, -1]]  # The last node is a leaf.
+    split["left_child"][0], split["right_child"][0] = 1, 2
+    stump = make(*arguments)
+    stump.__setstate__(
+        {**state, "node_count": 3, "nodes": split, "values": state["values"][:3].copy()}
+    )
+    codes = np.arange(len(column.levels), dtype=np.float32)
+    sides = stump.apply(np.repeat(codes[:, None], nodes.n_features, axis=1))
+    return Subset.of(column, np.flatnonzero(sides == 1).tolist())
 
 
 def _threshold(column: str, printed: float) -> Threshold:

@@ -4,22 +4,22 @@
 # ruff: noqa: N803
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin, RegressorMixin, clone
 from sklearn.exceptions import NotFittedError
-from sklearn.utils import Bunch
+from sklearn.utils import Bunch, check_random_state
 
 import purtree as pt
 from purtree.data.table import Table
-from purtree.prediction.blending import leaf_outcomes
+from purtree.model.answers import outcome_type
 from purtree.sklearn.inputs import read_inputs, read_training
 from purtree.support.arrays import Array, Floats
 from purtree.support.errors import PurtreeError, check_number
 
-_CRITERIA = {"log_loss": "entropy", "friedman_mse": "squared_error"}
+_CRITERIA: dict[str, Any] = {"log_loss": "entropy", "friedman_mse": "squared_error"}
 
 
 class _Estimator(MultiOutputMixin, BaseEstimator):  # type: ignore[misc]
@@ -36,6 +36,8 @@ class _Estimator(MultiOutputMixin, BaseEstimator):  # type: ignore[misc]
         if self.ccp_alpha:
             tree = pt.prune(tree, alpha=self.ccp_alpha * float(data.weights.sum()))
         self.tree_, self.n_outputs_ = tree, len(data.y)
+        self._inputs = [column.name for column in data.schema.inputs]
+        self._targets = data.schema.targets
         return self
 
     def _recipe(self, data: pt.Dataset) -> pt.Recipe:
@@ -46,6 +48,8 @@ class _Estimator(MultiOutputMixin, BaseEstimator):  # type: ignore[misc]
             min_samples_leaf=_rows(self.min_samples_leaf, len(data), least=1),
             min_weight_fraction_leaf=self.min_weight_fraction_leaf,
             min_impurity_decrease=self.min_impurity_decrease,
+            max_features=self.max_features,
+            seed=0 if self.max_features is None else _seed(self.random_state),
             monotonic=_directions(self.monotonic_cst, data.schema),
         )
 
@@ -76,13 +80,14 @@ class _Estimator(MultiOutputMixin, BaseEstimator):  # type: ignore[misc]
     @property
     def feature_importances_(self) -> Floats:
         """Each input's share of the fall in impurity."""
-        tree = self._fitted()
-        shares = pt.importances(tree)
-        return np.array([shares[column.name] for column in tree.schema.inputs])
+        shares = pt.importances(self._fitted())
+        return np.array([shares.get(name, 0.0) for name in self._inputs])
 
     def _fitted(self) -> pt.Tree:
         if not hasattr(self, "tree_"):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit first.")
+        if self.tree_.schema.targets is not self._targets:
+            _check_replacement(self.tree_, self._targets)
         return self.tree_
 
     def _rows(self, X: Any) -> Table:
@@ -98,7 +103,7 @@ class TreeClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     """`DecisionTreeClassifier`, for tables with text and gaps. `tree_` is a purtree `Tree`.
 
     The options are scikit-learn's. `criterion` may also be "gain_ratio", and `monotonic_cst` a
-    dict by column name. `random_state` changes nothing, since ties go to the first column.
+    dict by column name. `random_state` seeds `max_features` alone: ties go to the first column.
 
     >>> import pandas as pd
     >>> X = pd.DataFrame({"plan": ["a", "b", "b", "c"], "age": [30, None, 41, 52]})
@@ -115,6 +120,7 @@ class TreeClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         min_samples_split: float = 2,
         min_samples_leaf: float = 1,
         min_weight_fraction_leaf: float = 0.0,
+        max_features: float | str | None = None,
         max_leaf_nodes: int | None = None,
         min_impurity_decrease: float = 0.0,
         class_weight: Any = None,
@@ -128,6 +134,7 @@ class TreeClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         self.min_samples_split = min_samples_split
         self.min_samples_leaf = min_samples_leaf
         self.min_weight_fraction_leaf = min_weight_fraction_leaf
+        self.max_features = max_features
         self.max_leaf_nodes = max_leaf_nodes
         self.min_impurity_decrease = min_impurity_decrease
         self.class_weight = class_weight
@@ -140,7 +147,7 @@ class TreeClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         """Grow a tree, cut it to `max_leaf_nodes`, and prune it by `ccp_alpha`."""
         super().fit(X, y, sample_weight)
         given = np.asarray(y).dtype  # Gaps make objects of booleans and whole numbers.
-        self._dtype = leaf_outcomes(self.tree_).dtype if given.kind == "O" else given
+        self._dtype = outcome_type(self._targets) if given.kind == "O" else given
         classes = [np.array(target.levels, self._dtype) for target in self.tree_.schema.targets]
         self.classes_ = classes[0] if len(classes) == 1 else classes
         self.n_classes_ = len(classes[0]) if len(classes) == 1 else list(map(len, classes))
@@ -152,8 +159,11 @@ class TreeClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Floats | list[Floats]:
         """Each row's probability of each of `classes_`; a list of those for several targets."""
-        shares = pt.predict_proba(self._fitted(), self._rows(X), n_jobs=self.n_jobs)
-        return shares if isinstance(shares, np.ndarray) else list(shares)
+        tree = self._fitted()
+        found = pt.predict_proba(tree, self._rows(X), n_jobs=self.n_jobs)
+        each = found if self.n_outputs_ > 1 else [found]
+        shares = list(map(_in_order, each, tree.schema.targets, self._targets))
+        return shares if self.n_outputs_ > 1 else shares[0]
 
     def predict_log_proba(self, X: Any) -> Floats | list[Floats]:
         """The logarithm of `predict_proba`."""
@@ -182,6 +192,7 @@ class TreeRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
         min_samples_split: float = 2,
         min_samples_leaf: float = 1,
         min_weight_fraction_leaf: float = 0.0,
+        max_features: float | str | None = None,
         max_leaf_nodes: int | None = None,
         min_impurity_decrease: float = 0.0,
         ccp_alpha: float = 0.0,
@@ -194,12 +205,37 @@ class TreeRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
         self.min_samples_split = min_samples_split
         self.min_samples_leaf = min_samples_leaf
         self.min_weight_fraction_leaf = min_weight_fraction_leaf
+        self.max_features = max_features
         self.max_leaf_nodes = max_leaf_nodes
         self.min_impurity_decrease = min_impurity_decrease
         self.ccp_alpha = ccp_alpha
         self.monotonic_cst = monotonic_cst
         self.random_state = random_state
         self.n_jobs = n_jobs
+
+
+def _check_replacement(tree: pt.Tree, fitted: Sequence[pt.Column]) -> None:
+    """Refuse a tree, assigned to `tree_`, whose answers are not of the kind that was fitted."""
+    own, wanted = ([column.name for column in each] for each in (tree.schema.targets, fitted))
+    if own != wanted and not len(own) == len(wanted) == 1:
+        raise PurtreeError(f"tree_ predicts {own}, and the estimator was fitted for {wanted}.")
+    for target, expected in zip(tree.schema.targets, fitted, strict=True):
+        if target.kind != expected.kind or np.isnan(list(map(expected.code, target.levels))).any():
+            gives, knows = (f"{each.levels or 'numbers'!s:.200}" for each in (target, expected))
+            raise PurtreeError(f"tree_ gives {gives}, and the estimator was fitted for {knows}.")
+
+
+def _in_order(shares: Floats, own: pt.Column, fitted: pt.Column) -> Floats:
+    """A tree's probabilities in the order of `classes_`."""
+    if own is fitted:
+        return shares
+    ordered = np.zeros((len(shares), len(fitted.levels)))
+    ordered[:, list(map(fitted.place, own.levels))] = shares
+    return ordered
+
+
+def _seed(random_state: Any) -> int:
+    return int(check_random_state(random_state or 0).randint(2**31 - 1))
 
 
 def _rows(limit: Any, n_rows: int, *, least: int) -> Any:

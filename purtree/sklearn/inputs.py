@@ -28,9 +28,7 @@ def read_inputs(estimator: Any, x: Any, *, fitting: bool) -> Table:
     if not (settled and x.shape[1] == estimator.n_features_in_):  # Half of a small prediction.
         validate_data(estimator, x, reset=fitting, skip_check_array=True)
     table = table_of(x)
-    if fitting:
-        return table
-    return evolve(table, names=[column.name for column in estimator.tree_.schema.inputs])
+    return table if fitting else evolve(table, names=estimator._inputs)
 
 
 def read_training(estimator: Any, x: Any, y: Any, weights: Any) -> Dataset:

@@ -6,12 +6,20 @@ from typing import Any
 from attrs import define, field
 from hypothesis import strategies as st
 
-from purtree.model.domains import Categories, Intervals, everything
+from purtree.model.criteria import CRITERIA, Loss, losses_for
+from purtree.model.domains import Categories, Intervals
 from purtree.model.nodes import Leaf, Node, Split, walk
-from purtree.model.regions import Region, branches, is_empty, narrow
+from purtree.model.regions import Region
 from purtree.model.schema import Column, Schema, Value
-from purtree.model.summaries import LOSSES, Counts, Loss, Moments, Outcome, Summary, join, pool
-from purtree.model.tests import Multiway, Subset, Test, Threshold
+from purtree.model.summaries import (
+    Counts,
+    Moments,
+    Outcome,
+    Summary,
+    as_outcome,
+    join,
+)
+from purtree.model.tests import IsMissing, Multiway, Subset, Test, Threshold
 from purtree.model.tree import Tree
 from purtree.strategies.schema_strategy import distinct, given_or_drawn, palettes, words
 from purtree.support.errors import check_choice, check_number
@@ -49,10 +57,12 @@ def trees(
     @st.composite
     def tree(draw: st.DrawFn) -> Tree:
         schema = draw(all_schemas)
-        plan = _Plan(
+        # A Poisson tree would refuse the negative targets that `datasets` draws.
+        losses = [loss for loss in losses_for(schema.task) if loss != "poisson"]
+        choices = _Choices(
             draw,
             schema,
-            loss=draw(st.sampled_from(LOSSES[schema.task])),
+            loss=draw(st.sampled_from(losses)),
             blending=draw(blendings) if blending is None else blending,
             evidence=draw(evidences) if evidence is None else evidence,
             empty=empty and draw(st.booleans()),
@@ -60,13 +70,13 @@ def trees(
             named=named and draw(st.booleans()),
             awkward=options.get("awkward", True),
         )
-        return Tree(schema, plan.node({}, max_leaves), plan.loss)
+        return Tree(schema, choices.node(Region(schema), max_leaves), choices.loss)
 
     return tree()
 
 
 @define
-class _Plan:
+class _Choices:
     """What has been decided for one tree. Where that is None, each node decides for itself."""
 
     draw: st.DrawFn
@@ -83,34 +93,33 @@ class _Plan:
     def node(self, region: Region, room: int) -> Node:
         """A subtree of at most `room` leaves, for the rows of a region."""
         # Hypothesis favours the simplest choice. That is a leaf, except at the root.
-        wanted = room > 1 and (self.draw(st.integers(0, room)) if region else not self.one_in(20))
+        wanted = room > 1 and (
+            self.draw(st.integers(0, room)) if region.bounds else not self.one_in(20)
+        )
         if wanted and self.schema.inputs:
             start = self.draw(st.integers(0, len(self.schema.inputs) - 1))
             for column in self.schema.inputs[start:] + self.schema.inputs[:start]:
                 bare = self.bare_split(column, region)
-                parts = [narrow(region, column.name, d) for d in branches(bare, self.schema)]
-                if 1 < len(parts) <= room and not any(map(is_empty, parts)):
+                parts = region.divide(bare)
+                if 1 < len(parts) <= room and all(parts):
                     return self.split(bare, parts, room)
         return self.leaf()
 
     def bare_split(self, column: Column, region: Region) -> Split:
         """A split without children, which is likely to divide the region."""
-        domain = region.get(column.name, everything(column))
+        domain = region[column.name]
         blends = self.blending
         if blends is None:
             blends = not column.required and self.draw(st.booleans())
         if domain.missing and not blends and self.one_in(8):
-            if column.categorical:
-                return Split(Subset(column.name, column.levels), (), missing=1)
-            return Split(Threshold(column.name, math.inf), (), missing=1)
+            return Split(IsMissing(column.name), (), missing=1)
         if isinstance(domain, Categories):
             test = self.category_test(column, sorted(domain.codes))
         else:
             test = self.threshold(column, domain)
         if blends or column.required:
             return Split(test, (), missing=None if blends else 0)
-        size = len(test.categories) if isinstance(test, Multiway) else 2
-        return Split(test, (), missing=self.draw(st.integers(0, size - 1)))
+        return Split(test, (), missing=self.draw(st.integers(0, test.n_branches - 1)))
 
     def threshold(self, column: Column, domain: Intervals) -> Test:
         value = self.draw(st.one_of(palettes(column)))
@@ -145,7 +154,7 @@ class _Plan:
                 extra = spare - self.draw(st.integers(0, spare)) if i + 1 < len(parts) else spare
                 filled.append(self.node(part, 1 + extra))
                 spare -= sum(not node.children for node in walk(filled[-1])) - 1
-        summary = pool([child.summary for child in filled], self.loss)
+        summary = CRITERIA[self.loss].pool([child.summary for child in filled])
         children = [self.empty_leaf(summary) if each else filled.pop(0) for each in vacant]
         return Split(bare.test, tuple(children), summary, bare.missing, name)
 
@@ -159,8 +168,7 @@ class _Plan:
     def leaf_of(self, summary: Summary | None) -> Leaf:
         outcome: Outcome
         if summary is None or (self.edited and self.one_in(3)):
-            outcomes = tuple(map(self.value, self.schema.targets))
-            outcome = outcomes if len(outcomes) > 1 else outcomes[0]
+            outcome = as_outcome(list(map(self.value, self.schema.targets)))
         else:
             outcome = summary.outcome(self.schema.targets)
         return Leaf(outcome, summary, self.name(odds=2))

@@ -1,11 +1,20 @@
-"""Results that show as a table: in a terminal, in a notebook, or as a data frame."""
+"""Results that show as a table: as text, HTML, Markdown or CSV, or as a data frame."""
 
 import html
+import re
 import unicodedata
 from collections.abc import Sequence
+from datetime import date
 from typing import Any
 
 from attrs import frozen
+
+from purtree.support.numbers import amount, say_number
+
+_MARKUP = re.compile(r"[\\`*\[\]|~$]|<(?![ =])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+_PARTING = frozenset('",;\t\r\n')  # `csv` quotes no ; or tab, at which a spreadsheet may split.
 
 
 @frozen
@@ -43,12 +52,20 @@ class Table:
         body = "".join(f"<tr>{line('td', row)}</tr>" for row in self.rows)
         return f"<table>{caption}{head}<tbody>{body}</tbody></table>"
 
+    def to_markdown(self) -> str:
+        """Unrounded, with names that show as they were typed, and the title below."""
+        lines = (self.headings, ["---"] * len(self.headings), *self.rows)
+        text = "".join(f"| {' | '.join(map(_markdown_cell, line))} |\n" for line in lines)
+        return f"{text}\n{self.title}\n" if self.title else text
+
+    def to_csv(self) -> str:
+        """Unrounded, and with nothing that a spreadsheet would run."""
+        return "".join(",".join(map(csv_cell, line)) + "\n" for line in (self.headings, *self.rows))
+
     def _show(self, cell: object) -> str:
         if isinstance(cell, float) and not self.exact:
-            return f"{cell:.0f}" if 1e4 <= abs(cell) < 1e15 else f"{cell:.4g}"
-        if isinstance(cell, bool):
-            return str(cell).lower()
-        text = "" if cell is None else str(cell)
+            return amount(cell, thousands="")
+        text = _text(cell)
         if text.isprintable():
             return text
         return "".join(repr(char)[1:-1] if char < " " else char for char in text)
@@ -83,13 +100,27 @@ class Tabular:
         return "\n".join(table.to_html() for table in self.tables())
 
 
-def counted(number: int, noun: str) -> str:
-    """A number of things.
+def _text(cell: object) -> str:
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    return "" if cell is None else cell.isoformat() if isinstance(cell, date) else str(cell)
 
-    >>> counted(1, "rule"), counted(7043, "row")
-    ('1 rule', '7,043 rows')
+
+def _markdown_cell(cell: object) -> str:
+    text = say_number(cell) if isinstance(cell, float) else _text(cell)
+    return "<br>".join(_MARKUP.sub(r"\\\g<0>", text).splitlines())
+
+
+def csv_cell(cell: object) -> str:
+    """A value as it stands between commas. Text that would run gets an apostrophe in front.
+
+    >>> print(*map(csv_cell, ["=1+1", "-3.5", -2, True, "a;b"]))
+    '=1+1 -3.5 -2 true "a;b"
     """
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    if not isinstance(cell, str):
+        return _text(cell)
+    text = "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+    return text if text and _PARTING.isdisjoint(text) else '"' + text.replace('"', '""') + '"'
 
 
 def text_width(text: str) -> int:

@@ -1,7 +1,6 @@
 """How many threads a call may use."""
 
 import os
-from functools import cache
 
 from purtree.support.errors import check_number
 
@@ -21,7 +20,6 @@ def thread_count(n_jobs: int | None) -> int:
     return n_jobs
 
 
-@cache
 def _cores() -> int:
     from joblib import cpu_count
 

@@ -1,6 +1,5 @@
 from datetime import date, datetime
 
-import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -51,5 +50,5 @@ def test_branches_without_rows_go_and_a_test_of_gaps_says_so():
     data = pt.dataset({"x": [5, 6, None]}, y=list("aab"))
     inner = pt.Split(pt.Threshold("x", 3.3), (pt.Leaf("b"), pt.Leaf("a")), missing=0)
     tree = pt.Tree(data.schema, pt.Split(pt.Threshold("x", 9.0), (inner, pt.Leaf("b"))))
-    expected = pt.Split(pt.Threshold("x", np.inf), (pt.Leaf("a"), pt.Leaf("b")), missing=1)
+    expected = pt.Split(pt.IsMissing("x"), (pt.Leaf("a"), pt.Leaf("b")), missing=1)
     assert tidy(tree, data).root == expected

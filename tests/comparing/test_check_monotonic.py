@@ -40,7 +40,7 @@ def test_either_the_rows_show_a_reversal_or_there_is_none(tree, name, sign, data
         assert (sign * answers(tree, high) < sign * answers(tree, low)).any()
         return
     tests = [node.test for node in pt.walk(tree.root) if node.children]
-    cuts = {test.value for test in tests if test.column == "x"}
+    cuts = {test.value for test in tests if isinstance(test, pt.Threshold)}
     near = {math.nextafter(cut, way) for cut in cuts for way in (-math.inf, cut, math.inf)}
     for row in data.draw(st.lists(rows(tree, unseen=False), min_size=3, max_size=3)):
         sweep = [

@@ -109,7 +109,7 @@ def test_what_is_not_compared_is_said():
     blending = evolve(tree, root=evolve(tree.root, missing=None))
     found = pt.diff(tree, blending, {"x": [0, None, 1]})
     assert not found
-    assert "gaps are not compared" in str(found)
+    assert "missing values are not compared" in str(found)
     assert "1 of the 3 rows" in str(found)
 
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import purtree as pt
-from purtree.data.encoding import conform, encode, encode_cell, encode_columns
+from purtree.data.encoding import conform, encode, encode_columns, read_cell
 
 NAN = np.nan
 COLOUR = pt.Column("colour", "category", ("blue", "red"))
@@ -79,10 +79,10 @@ def test_a_date_column_drops_the_time_and_refuses_numbers():
 def test_floats_are_not_copied():
     x = np.random.default_rng(0).random((4, 3))
     schema = pt.dataset(x, y=[0, 1, 0, 1]).schema
-    (codes,), size = encode_columns(schema, ["x2"], x)
+    (codes,), size = encode_columns(schema, [schema["x2"]], x)
     assert (size, np.shares_memory(codes, x[:, 2])) == (4, True)
     with pytest.raises(pt.DataError, match="4 columns, but the tree has 3"):
-        encode_columns(schema, ["x2"], np.eye(4))
+        encode_columns(schema, [schema["x2"]], np.eye(4))
 
 
 columns = st.builds(
@@ -106,7 +106,7 @@ def test_one_cell_is_encoded_as_a_column_is(column, value):
                 return "refused"
 
     whole = outcome(lambda: encode([column], {"x": [value]})[0, 0])
-    assert outcome(lambda: encode_cell(column, value)) == whole
+    assert outcome(lambda: column.encode(read_cell(column, value))) == whole
 
 
 def test_conform_recodes_a_dataset_and_keeps_its_weights():

@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import purtree as pt
-from purtree.editing.addresses import located
 from purtree.strategies import datasets
 from tests.pruning import oracle
 from tests.tables import table
@@ -52,7 +51,9 @@ def test_any_forced_threshold_leaves_a_sound_tree(data, value, more):
     recipe = more.draw(oracle.recipes(data))
     tree = pt.grow(data, recipe)
     path = more.draw(
-        st.sampled_from([path for _, path in located(tree.root)][:1] + [(0,)] * (tree.depth > 0))
+        st.sampled_from(
+            [path for _, path, _ in pt.walk_paths(tree)][:1] + [(0,)] * (tree.depth > 0)
+        )
     )
     test = pt.Threshold(more.draw(st.sampled_from(data.schema.inputs)).name, value)
     assert oracle.is_sound(pt.force_split(tree, path, test, data, recipe))

@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import purtree as pt
-from purtree.editing.addresses import located
 from purtree.strategies import rows, schemas, trees
 from tests.pruning import oracle
 
@@ -12,11 +11,11 @@ from tests.pruning import oracle
 def test_a_graft_answers_for_the_rows_that_reach_it_and_leaves_a_sound_tree(schema, blends, data):
     options = {"evidence": True} if blends else {"blending": False}
     stock, scion = (data.draw(trees(schema, **options)) for _ in "ab")
-    paths = [path for _, path in located(stock.root)]
+    paths = [path for _, path, _ in pt.walk_paths(stock)]
     path = data.draw(st.sampled_from(paths[::-1]))
     grafted = pt.graft(stock, path, scion)
     assert oracle.is_sound(grafted)
-    leaf_paths = [at for node, at in located(stock.root) if not node.children]
+    leaf_paths = [at for node, at, _ in pt.walk_paths(stock) if not node.children]
     for row in data.draw(
         st.lists(rows(stock, scion, missing=not blends, unseen=False), min_size=5)
     ):

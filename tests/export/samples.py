@@ -51,13 +51,18 @@ def trees_with_rows(draw):
     """A tree, random rows, and rows that reach each split with each of its critical values."""
     tree = draw(trees(blending=False))
     some = draw(st.lists(rows(tree), min_size=3, max_size=5))
-    for node, region in regions(tree):
+    for node, region in regions(tree.table):
         if node.children:
             inside = {
-                n: tree.schema[n].value(example_code(tree.schema[n], d)) for n, d in region.items()
+                n: tree.schema[n].value(example_code(tree.schema[n], d))
+                for n, d in region.bounds.items()
             }
             column = tree.schema[node.test.column]
-            cells = column.levels if column.categorical else beside(column, node.test.value)
+            cells = (
+                column.levels
+                if column.categorical
+                else beside(column, getattr(node.test, "value", math.inf))
+            )
             for cell in (*cells, None):
                 if not (column.required and (cell is None or cell != cell)):
                     some.append(some[0] | inside | {column.name: cell})

@@ -4,14 +4,16 @@ import itertools
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 import purtree as pt
-from purtree.model.regions import branches
 
 
 class Row(NamedTuple):
     x: tuple
     y: tuple
     weight: float
+    part: float = 1.0
 
 
 def rows_of(data):
@@ -39,7 +41,14 @@ def _loss(pairs, criterion):
     if criterion == "squared_error":
         apart = (u * v * (a - b) ** 2 for (a, u), (b, v) in itertools.combinations(pairs, 2))
         return math.fsum(apart) / total
+    if criterion == "poisson":
+        mean = math.fsum(w * y for y, w in pairs) / total
+        return math.fsum(w * y * math.log(y / mean) for y, w in pairs if y) if mean else math.inf
     shares = [math.fsum(w for y, w in pairs if y == k) / total for k in {y for y, _ in pairs}]
+    if callable(criterion):
+        return total * criterion(np.array(shares))
+    if criterion == "misclassification":
+        return total * (1 - max(shares))
     if criterion == "gini":
         return total * math.fsum(p * (1 - p) for p in shares)
     return -total * math.fsum(p * math.log2(p) for p in shares)
@@ -78,7 +87,7 @@ def best_splits(rows, columns, schema, recipe, criterion):
         for groups in partitions(rows, c, schema.inputs[c], recipe):
             if min(map(len, groups)) >= recipe.min_samples_leaf:
                 found = gain(groups, criterion)
-                if c not in best or found > best[c][0] + margin:
+                if math.isfinite(found) and (c not in best or found > best[c][0] + margin):
                     best[c] = found, groups
     return best
 
@@ -100,7 +109,7 @@ def winner(best, rows, recipe, criterion):
 
 def check(tree, data, recipe):
     """Assert that every node of a grown tree is what the textbook asks for."""
-    schema, criterion = tree.schema, tree.loss
+    schema, criterion = tree.schema, recipe.criterion if callable(recipe.criterion) else tree.loss
     stack = [(tree.root, rows_of(data), list(range(len(schema.inputs))), 0)]
     while stack:
         node, rows, columns, depth = stack.pop()
@@ -108,14 +117,16 @@ def check(tree, data, recipe):
         assert math.isclose(node.summary.weight, weight(rows), rel_tol=1e-9)
         best = best_splits(rows, columns, schema, recipe, criterion)
         limited = depth == recipe.max_depth or len(rows) < recipe.min_samples_split
-        pure = len({row.y for row in rows}) <= 1
+        pure = len({row.y for row in rows if row.part >= 0.1 - 1e-11}) <= 1
         assert isinstance(node, pt.Leaf) == (limited or pure or not best)
         if isinstance(node, pt.Leaf):
             continue
         c = schema.index(node.test.column)
         shared = [row for row in rows if math.isnan(row.x[c]) and recipe.missing != "learn"]
         own = [row for row in rows if not (shared and math.isnan(row.x[c]))]
-        groups = [[row for row in own if row.x[c] in side] for side in branches(node, schema)]
+        groups = [
+            [row for row in own if row.x[c] in side] for side in node.domains(schema.inputs[c])
+        ]
         assert math.isclose(
             gain(groups, criterion), best[c][0], abs_tol=1e-8 * loss(rows, criterion)
         )
@@ -126,7 +137,11 @@ def check(tree, data, recipe):
         rest = [other for other in columns if other != c or not isinstance(node.test, pt.Multiway)]
         for child, group in zip(node.children, groups, strict=True):
             share = weight(group) / weight(own)
-            parts = [row._replace(weight=row.weight * share) for row in shared if share]
+            parts = [
+                row._replace(weight=row.weight * share, part=row.part * share)
+                for row in shared
+                if share
+            ]
             stack.append((child, group + parts, rest, depth + 1))
 
 

@@ -14,7 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import purtree as pt
-from purtree.growing.between import midpoint
+from purtree.kernels import layout
+from purtree.kernels.midpoint import midpoint
 from tests.growing import oracle
 from tests.growing.test_tree_generate import choices, mixed_table
 
@@ -53,12 +54,12 @@ def test_the_two_zeros_are_one_value():
 @given(st.lists(st.floats(allow_nan=False), min_size=2, max_size=2, unique=True))
 def test_a_midpoint_parts_its_neighbours(pair):
     low, high = sorted(pair)
-    assert low <= midpoint(low, high) < high
+    assert low <= midpoint(low, high, layout.REAL) < high
 
 
 @given(st.integers(-(10**9), 10**9), st.integers(1, 10**9), st.integers(-30, 20))
 def test_a_midpoint_of_decimals_has_no_noise(low, gap, exponent):
-    found = midpoint(float(f"{low}e{exponent}"), float(f"{low + gap}e{exponent}"))
+    found = midpoint(float(f"{low}e{exponent}"), float(f"{low + gap}e{exponent}"), layout.REAL)
     assert found == float(f"{10 * low + 5 * gap}e{exponent - 1}")
 
 

@@ -5,7 +5,6 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import purtree as pt
-from purtree.model.criteria import total_loss
 
 LIMITS = [
     {"max_depth": 4, "min_samples_leaf": 25},
@@ -31,6 +30,7 @@ def groups(leaves):
         ("entropy", 5),
         ("squared_error", 0),
         ("absolute_error", 0),
+        ("poisson", 0),
     ],
 )
 def test_same_partitions(criterion, classes, weighted, targets, limits):
@@ -39,15 +39,40 @@ def test_same_partitions(criterion, classes, weighted, targets, limits):
     y = x @ rng.normal(size=(4, targets)) + 1.5 * rng.normal(size=(800, targets))
     if classes:
         y = np.digitize(y, np.quantile(y, np.arange(1, classes) / classes))
-    y = y.squeeze()
+    y = rng.poisson(np.exp(y / 3)).squeeze() * 1.0 if criterion == "poisson" else y.squeeze()
     weights = rng.uniform(0.5, 2, 800) if weighted else None
     learner = DecisionTreeClassifier if classes else DecisionTreeRegressor
     peer = learner(criterion=criterion, random_state=0, **limits).fit(x, y, sample_weight=weights)
-    tree = pt.grow(pt.dataset(x, y=y, weight=weights), pt.cart(criterion=criterion, **limits))
+    tree = pt.grow(
+        pt.dataset(x, y=y, weight=weights, task="classification" if classes else "regression"),
+        pt.cart(criterion=criterion, **limits),
+    )
     assert tree.n_leaves > 2
     same = agreeing_rows(tree, peer.tree_, x)
-    assert len(same) >= {"squared_error": 800, "absolute_error": 1}.get(criterion, 600)
+    if criterion == "absolute_error":  # Where the two part at a tie, start both again below it.
+        assert sorted(agreeing_again(x, y, weights, limits, np.arange(800), 0)) == list(range(800))
+    else:
+        assert len(same) >= (800 if criterion == "squared_error" else 600)
     assert pt.predict(tree, x)[same] == pytest.approx(peer.predict(x)[same])
+
+
+def agreeing_again(x, y, weights, limits, rows, depth):
+    """The rows whose every split lowers the absolute error as much as scikit-learn's best does."""
+    weight = np.ones(len(x)) if weights is None else weights
+    times = weight.sum() / weight[rows].sum()
+    shares = ("min_impurity_decrease", "min_weight_fraction_leaf")
+    own = {name: value * times if name in shares else value for name, value in limits.items()}
+    if depth == limits.get("max_depth") or own.get("min_weight_fraction_leaf", 0) > 0.5:
+        return rows.tolist()
+    own |= {"criterion": "absolute_error", "max_depth": 1}
+    peer = DecisionTreeRegressor(random_state=0, **own).fit(x[rows], y[rows], weight[rows])
+    tree = pt.grow(pt.dataset(x[rows], y=y[rows], weight=weight[rows]), pt.cart(**own))
+    agreeing_rows(tree, peer.tree_, x[rows])
+    if tree.n_leaves == 1:
+        assert pt.predict(tree, x[rows]) == pytest.approx(peer.predict(x[rows]))
+        return rows.tolist()
+    sides = (rows[pt.apply(tree, x[rows]) == side] for side in (0, 1))
+    return [row for side in sides for row in agreeing_again(x, y, weights, limits, side, depth + 1)]
 
 
 def agreeing_rows(tree, peer, x):
@@ -65,9 +90,9 @@ def agreeing_rows(tree, peer, x):
             same += rows.tolist()
             continue
         theirs = [peer.children_left[i], peer.children_right[i]]
-        assert sum(
-            total_loss(child.summary, tree.loss) for child in node.children
-        ) == pytest.approx(peer.impurity[theirs] @ peer.weighted_n_node_samples[theirs], rel=1e-9)
+        assert sum(tree.criterion.total(child.summary) for child in node.children) == pytest.approx(
+            peer.impurity[theirs] @ peer.weighted_n_node_samples[theirs], rel=1e-9
+        )
         left = x[rows, tree.schema.index(node.test.column)] <= node.test.value
         if (left == (x[rows, peer.feature[i]] <= peer.threshold[i])).all():
             stack += zip(node.children, theirs, [rows[left], rows[~left]], strict=True)

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 import purtree as pt
 from purtree.kernels import traversal as kernels
 from purtree.prediction import find_leaves as walking
-from purtree.prediction.routes import plan_of
 from purtree.strategies import datasets, rows, trees
 from tests.prediction import oracle
 
@@ -194,8 +193,8 @@ def test_any_depth():
 def test_a_tree_is_prepared_once_and_can_still_be_freed():
     tree = blending(counted("a", 3, 0), counted("b", 0, 1))
     assert pt.predict_one(tree, {"x": None}) == "a"
-    assert plan_of(tree) is plan_of(tree)
-    watched = weakref.ref(plan_of(tree))
+    assert tree.table.routes is tree.table.routes
+    watched = weakref.ref(tree.table.routes)
     del tree
     gc.collect()
     assert watched() is None

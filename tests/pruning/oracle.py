@@ -7,7 +7,7 @@ from attrs import evolve
 from hypothesis import strategies as st
 
 import purtree as pt
-from purtree.model.regions import is_empty, regions
+from purtree.model.regions import regions
 from purtree.strategies import trees
 
 POLICY = """purtree 1
@@ -75,7 +75,7 @@ def is_subtree(small, large):
 
 def is_sound(tree):
     """Whether some row reaches each rule, and the tree survives its file."""
-    reached = not any(is_empty(region) for _, region in regions(tree))
+    reached = all(region for _, region in regions(tree.table))
     return reached and pt.from_rules(pt.to_rules(tree)) == tree
 
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import purtree as pt
-from purtree.comparing.node_table import cut_back
+from purtree.model.rebuilding import cut_back
 from purtree.pruning.path import cut_alphas
 from tests.pruning import oracle
 from tests.tables import shared, table
@@ -76,7 +76,7 @@ def test_rparts_tree_and_cp_table(name, loss):
     while waiting:
         number, node = waiting.pop()
         *_, rows, own = theirs.pop(number)
-        alone = pt.Tree(tree.schema, pt.Leaf(0, node.summary))
+        alone = pt.Tree(tree.schema, pt.Leaf(tree.leaves[0].outcome, node.summary))
         assert (node.summary.rows, pt.cost(alone, alpha=0, loss=loss)) == (
             int(rows),
             pytest.approx(float(own)),

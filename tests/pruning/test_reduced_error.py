@@ -4,7 +4,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import purtree as pt
-from purtree.editing.addresses import located
 from purtree.strategies import datasets, trees
 from tests.pruning import oracle
 from tests.tables import table
@@ -55,7 +54,7 @@ def error(tree, data):
 def test_it_equals_scoring_the_whole_tree_before_and_after_each_cut(tree, ties, more):
     data = more.draw(datasets(tree.schema, min_rows=3, max_rows=15, extreme=False))
     plain = tree
-    splits = [path for node, path in located(tree.root) if node.children]
+    splits = [path for node, path, _ in pt.walk_paths(tree) if node.children]
     for path in sorted(splits, key=lambda path: (*path, np.inf)):
         after = pt.collapse(plain, path)
         old, new = error(plain, data), error(after, data)

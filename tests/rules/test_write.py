@@ -108,7 +108,7 @@ def test_no_part_of_a_file_loads_as_another_tree(tree, layout):
 def _repooled(node, children):
     if not children:
         return node
-    summary = pool([child.summary for child in children], "gini")
+    summary = pool([child.summary for child in children])
     return Split(node.test, tuple(children), summary, node.missing, node.name)
 
 
@@ -153,10 +153,10 @@ def test_dates_are_iso():
     assert "t > 1970-01-01T00:00:01.500000 " in body(moment)
 
 
-@pytest.mark.parametrize("code", [0.5, 1e9])
-def test_a_threshold_that_is_no_date_is_refused(code):
-    with pytest.raises(pt.RuleError, match="no date"):
-        pt.to_rules(stump(Column("d", "date"), Threshold("d", code)))
+def test_a_threshold_that_is_no_date_is_refused_or_falls_on_its_day():
+    with pytest.raises(pt.PurtreeError, match="no date"):
+        stump(Column("d", "date"), Threshold("d", 1e9))
+    assert "d <= 1970-01-01" in pt.to_rules(stump(Column("d", "date"), Threshold("d", 0.5)))
 
 
 def test_two_categories_may_be_a_subset_or_a_branch_each():
@@ -287,7 +287,7 @@ def test_edge_cases_of_growing_are_written_as_they_are(x, y, rule):
         (pt.Threshold("x", 1), "az", "not a class"),
         (pt.Threshold("x", 1), "aba", "needs 2 children"),
         (pt.Threshold("k", 1), "ab", "does not suit"),
-        (pt.Subset("k", ("z",)), "ab", "does not suit"),
+        (pt.Subset("k", ("z",)), "ab", "not a category"),
     ],
 )
 def test_a_tree_made_by_hand_that_would_not_load_is_not_written(test, outcomes, message):

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 import purtree as pt
 from purtree import strategies
-from purtree.evaluation import subtrees as cuts
 from purtree.selection import tune as tuning
 from tests.selection.samples import sample
 
@@ -52,11 +51,6 @@ def test_tune_equals_the_slow_way_on_any_data(data, missing):
 def test_tune_equals_the_slow_way_for_each_recipe(recipe, options):
     grid = LIMITS | {"min_samples_leaf": [1, 3], "ccp_alpha": [0, 0.02]}
     check(sample(**options), recipe, grid)
-
-
-def test_a_large_grid_is_tried_in_parts(monkeypatch):
-    monkeypatch.setattr(cuts, "_MOST_CELLS", 200)
-    check(sample(), pt.cart(), LIMITS | {"alpha": [0, 1]})
 
 
 def test_cuts_share_one_tree_on_each_fold(monkeypatch):

@@ -31,7 +31,7 @@ def at_every_threshold(model, tree):
     reaching = np.asarray(model.decision_path(x).argmax(axis=0)).ravel()
     tests = iter(node.test for node in pt.walk(tree.root) if isinstance(node, pt.Split))
     for node in np.flatnonzero(model.tree_.children_left >= 0):
-        printed, real = model.tree_.threshold[node], next(tests).value
+        printed, real = model.tree_.threshold[node], getattr(next(tests), "value", np.inf)
         values = [np.nan]
         for at in filter(np.isfinite, [printed, real, np.float32(printed)]):
             values += [at, *(np.nextafter(at, type(at)(side)) for side in (-np.inf, np.inf))]

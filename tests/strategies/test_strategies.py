@@ -6,7 +6,7 @@ from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 import purtree as pt
-from purtree.model.regions import is_empty, regions
+from purtree.model.regions import regions
 from purtree.strategies import datasets, rows, schemas, trees
 
 SEARCH = settings(max_examples=2000, phases=[Phase.generate])
@@ -18,7 +18,7 @@ def splits(tree):
 
 @given(trees(max_leaves=7))
 def test_every_branch_is_reachable_and_names_are_distinct(tree):
-    assert not any(is_empty(region) for _, region in regions(tree))
+    assert all(region for _, region in regions(tree.table))
     assert len(set(tree.rule_names)) == tree.n_leaves <= 7
 
 

@@ -20,8 +20,8 @@ from attrs import frozen
 from purtree.data.numerals import find_mark
 from purtree.data.sources.arrow import blank_rows
 from purtree.data.table import Style
-from purtree.support.display import counted
 from purtree.support.errors import DataError, warn
+from purtree.support.numbers import counted
 
 BLOCK = 2**21
 """The characters in a block. One cell may be up to eight blocks long."""

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Container, Iterable, Mapping, Sequence
-from functools import lru_cache
 from io import IOBase
 from typing import Any
 
@@ -12,7 +11,6 @@ from purtree.data.cells import (
     Cells,
     Labels,
     Numbers,
-    Times,
     from_array,
     from_objects,
     plain,
@@ -20,7 +18,7 @@ from purtree.data.cells import (
 from purtree.data.dataset import Dataset
 from purtree.data.sources.files import check_style, read_table
 from purtree.data.table import Style, Table
-from purtree.model.schema import MICROSECONDS_A_DAY, Column
+from purtree.model.schema import Column
 from purtree.support.arrays import Array, Floats
 from purtree.support.errors import DataError
 
@@ -55,7 +53,7 @@ def table_of(source: Any) -> Table:
     if isinstance(source, Dataset):
         columns, codes = source.schema.inputs + source.schema.targets, [*source.x, *source.y]
         names = [column.name for column in columns]
-        return Table(names, lambda i: _decoded(columns[i], codes[i]), range(len(source)))
+        return Table(names, lambda i: decoded(columns[i], codes[i]), range(len(source)))
     if _is_file(source):
         return read_table(source)
     if isinstance(source, Mapping):
@@ -113,7 +111,6 @@ def _interval_as_text(level: Any) -> Any:
     return str(level) if type(level).__name__ in ("Interval", "Period") else level
 
 
-@lru_cache(maxsize=64)
 def _library(kind: type) -> str:
     """The frame library that a type is from, told without importing any."""
     modules = {base.__module__.partition(".")[0] for base in kind.__mro__}
@@ -193,10 +190,9 @@ def _from_matrix(matrix: Array) -> Table:
     return Table(names, lambda i: from_array(columns[i]), range(len(matrix)), style)
 
 
-@lru_cache(maxsize=8)
 def array_names(width: int) -> tuple[str, ...]:
     """What the columns of a bare array are called."""
-    return tuple(f"x{i}" for i in range(width))
+    return tuple([f"x{i}" for i in range(width)])
 
 
 def name_targets(own: Sequence[object], size: int, taken: Container[str]) -> list[str]:
@@ -212,11 +208,9 @@ def name_targets(own: Sequence[object], size: int, taken: Container[str]) -> lis
     return names
 
 
-def _decoded(column: Column, codes: Floats) -> Cells:
+def decoded(column: Column, codes: Floats) -> Cells:
+    """The cells that a column's codes stand for."""
+    values = column.values(codes)
     if column.categorical:
-        index = np.where(np.isnan(codes), -1, codes).astype(np.int32)
-        return Labels(column.levels, index, listed=True, ordered=column.kind == "ordered")
-    if column.kind == "number":
-        return Numbers(codes)
-    unit = MICROSECONDS_A_DAY if column.kind == "date" else 1
-    return Times((codes * unit).astype("datetime64[us]"))
+        return Labels(column.levels, values, listed=True, ordered=column.kind == "ordered")
+    return from_array(values)

@@ -1,0 +1,95 @@
+"""A kit for transformations of one's own: change every leaf, every test, or the columns' names."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from attrs import evolve
+
+from purtree.model.nodes import Leaf, Node, Split, as_leaf, fold, from_walk
+from purtree.model.rebuilding import edited, over, pruned
+from purtree.model.schema import Column, Schema
+from purtree.model.tests import Test
+from purtree.model.tree import Tree, check_tree
+from purtree.support.errors import DataError, PurtreeError, suggest
+
+
+def map_leaves(tree: Tree, f: Callable[[Leaf], Node]) -> Tree:
+    """Put `f(leaf)` in the place of each leaf, in the order of the rules.
+
+    If that changes a leaf's counts, those of the splits above it follow.
+
+    >>> from attrs import evolve
+    >>> tree = pt.grow(pt.dataset({"x": [1, 2]}, y=[0.26, 1.74]))
+    >>> rounded = map_leaves(tree, lambda leaf: evolve(leaf, outcome=round(leaf.outcome, 1)))
+    >>> [leaf.outcome for leaf in rounded.leaves]
+    [0.3, 1.7]
+    """
+    check_tree(tree)
+    leaves = [_expect(f(leaf), Leaf | Split, "a Leaf or a Split") for leaf in tree.leaves]
+
+    def rebuild(node: Node, children: list[Node]) -> Node:
+        return leaves.pop() if isinstance(node, Leaf) else over(node, children, tree.criterion)
+
+    return edited(tree, fold(tree, rebuild))
+
+
+def map_tests(tree: Tree, f: Callable[[Any], Test]) -> Tree:
+    """Put `f(test)` in the place of each test. The shape and the counts stay as they are.
+
+    >>> from attrs import evolve
+    >>> tree = pt.grow(pt.dataset({"x": [1.0, 2.234]}, y=["a", "b"]))
+    >>> map_tests(tree, lambda test: evolve(test, value=round(test.value, 1))).root.test.value
+    1.6
+    """
+    check_tree(tree)
+    return edited(tree, _with_tests(tree, lambda test: _expect(f(test), Test, "a test")))
+
+
+def prune_where(tree: Tree, f: Callable[[Split], object]) -> Tree:
+    """Bottom up, make a leaf of each split for which `f` is true. It sees them as pruned so far.
+
+    >>> tree = pt.grow(pt.dataset({"x": range(6)}, y=list("aaabba")))
+    >>> tree.n_leaves, prune_where(tree, lambda split: split.summary.rows < 4).n_leaves
+    (3, 2)
+    """
+    check_tree(tree)
+
+    def visit(node: Node, children: list[Node]) -> Node:
+        node = node.with_children(children)
+        return as_leaf(node, tree.schema.targets) if isinstance(node, Split) and f(node) else node
+
+    return pruned(tree, fold(tree, visit))
+
+
+def rename(tree: Tree, names: Mapping[str, str]) -> Tree:
+    """Give some of a tree's inputs or targets other names.
+
+    >>> tree = pt.grow(pt.dataset({"x": [1, 2]}, y=["a", "b"]))
+    >>> rename(tree, {"x": "age", "y": "kind"}).root.test
+    Threshold(column='age', value=1.5, strict=False)
+    """
+    check_tree(tree)
+    if not isinstance(names, Mapping):
+        raise PurtreeError(f'Give each column its new name, as in {{"old": "new"}}, not {names!r}.')
+    known = {column.name for column in tree.schema.inputs + tree.schema.targets}
+    for name in names.keys() - known:
+        raise DataError(f"There is no column {name!r}.{suggest(name, known)}")
+
+    def renamed(column: Column) -> Column:
+        return evolve(column, name=names[column.name]) if column.name in names else column
+
+    schema = Schema(map(renamed, tree.schema.inputs), map(renamed, tree.schema.targets))
+    root = _with_tests(tree, lambda test: evolve(test, column=names.get(test.column, test.column)))
+    monotonic = {names.get(name, name): sign for name, sign in tree.monotonic}
+    return Tree(schema, root, tree.loss, monotonic)
+
+
+def _with_tests(tree: Tree, f: Callable[[Test], Test]) -> Node:
+    nodes = tree.table.nodes
+    return from_walk([evolve(n, test=f(n.test)) if isinstance(n, Split) else n for n in nodes])
+
+
+def _expect(result: Any, kind: Any, noun: str) -> Any:
+    if not isinstance(result, kind):
+        raise PurtreeError(f"The function must give {noun}, not {result!r:.60}.")
+    return result

@@ -1,0 +1,183 @@
+"""Monotonic constraints, and the proof that a tree keeps them.
+
+Two rows that differ in one input lie in leaves whose regions overlap in all the others. Every
+such pair of leaves is checked, unless each split on that input has all its lower answers on one
+side, as in a tree that was grown under the constraint.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+from attrs import frozen
+
+from purtree.model.domains import Categories
+from purtree.model.node_table import NodeTable
+from purtree.model.nodes import Leaf, Node, Split, fold
+from purtree.model.overlaps import overlaps
+from purtree.model.regions import Region, leaf_regions
+from purtree.model.schema import Schema
+from purtree.model.wording import say_cell, say_name, say_outcome
+from purtree.support.arrays import Floats
+from purtree.support.errors import PurtreeError, check_choice
+from purtree.support.ties import TOLERANCE
+
+Directions: TypeAlias = tuple[tuple[str, int], ...]
+"""Inputs, each with +1 if the answer may only rise with it, or -1 if it may only fall."""
+Monotonic: TypeAlias = Mapping[str, int] | Iterable[tuple[str, int]] | None
+"""Directions, as a user may give them."""
+
+WAYS = {+1: "rising", -1: "falling"}
+
+
+def as_directions(monotonic: Monotonic) -> Directions:
+    """Constraints as pairs, whatever columns there are."""
+    try:
+        signs = {} if monotonic is None else dict(monotonic)
+    except (TypeError, ValueError):
+        message = f'Give each input a direction, as in {{"age": +1}}, not {monotonic!r}.'
+        raise PurtreeError(message) from None
+    for name, sign in signs.items():
+        check_choice(f"monotonic[{name!r}]", sign, WAYS)
+    return tuple((name, int(sign)) for name, sign in signs.items())
+
+
+def directions_in(schema: Schema, monotonic: Monotonic) -> Directions:
+    """Constraints in the schema's order, if they suit it."""
+    signs = dict(as_directions(monotonic))
+    columns = [schema[name] for name in sorted(signs, key=schema.index)]
+    for column in columns:
+        if column.kind == "category" and len(column.levels) > 2:
+            message = f"The categories of {column.name!r} have no order. Declare them ordered."
+            raise PurtreeError(message)
+    target, *others = schema.targets
+    if signs and target.categorical and (others or len(target.levels) > 2):
+        raise PurtreeError("Only a number, or one target of two classes, can rise or fall.")
+    return tuple((column.name, signs[column.name]) for column in columns)
+
+
+@frozen(eq=False)
+class Violation:
+    """Two `rows` that differ only in `column`, the lower first, and the `rules` that they meet.
+
+    `probabilities` are those of the second class; a regression tree has none. The two rules read
+    only the `tested` inputs, so the others may hold anything. `reason` says it all as a clause.
+    """
+
+    column: str
+    tested: tuple[str, ...]
+    rows: tuple[dict[str, Any], dict[str, Any]]
+    rules: tuple[str, str]
+    outcomes: tuple[Any, Any]
+    probabilities: tuple[float, float] | None
+    reason: str
+
+
+class NotMonotonicError(PurtreeError):
+    """A tree would break a constraint that it claims. It carries the `violation`."""
+
+    violation: Violation
+
+
+def refuse_violations(table: NodeTable, wanted: Directions) -> None:
+    """Refuse a tree that breaks one of these constraints."""
+    if table.blends:
+        raise PurtreeError(
+            "A monotonic tree cannot blend its branches, as a blend may reverse their order. "
+            "Give missing values one branch, as pin_missing does."
+        )
+    for found in violations(table, wanted):
+        error = NotMonotonicError(
+            f"The tree would not be monotonic in {found.column!r}: {found.reason}."
+        )
+        error.violation = found
+        raise error
+
+
+def violations(table: NodeTable, wanted: Directions) -> Iterator[Violation]:
+    """Two rows for each of these constraints that a tree breaks."""
+    doubtful = in_doubt(table, wanted)
+    regions = list(leaf_regions(table)) if doubtful else []
+    for name, sign in doubtful:
+        if pair := next(_reversals(table, regions, name, sign), None):
+            yield _violation(table, regions, name, *pair)
+
+
+def in_doubt(table: NodeTable, wanted: Directions) -> Directions:
+    """The constraints for which some split has a higher answer on its lower side.
+
+    That breaks one only if the two leaves meet. The others hold: two rows part at such a split.
+    """
+    if not wanted:
+        return ()
+    signs, doubtful, slack = dict(wanted), set(), _slack(table)
+    answers = _answers(table).tolist()
+
+    def extremes(node: Node, below: list[Any]) -> tuple[list[float], list[float]]:
+        if isinstance(node, Leaf):  # A fold meets the last leaf first.
+            return (answer := answers.pop()), answer
+        if sign := signs.get(node.test.column):
+            pairs = zip(node.domains(table.schema[node.test.column]), below, strict=True)
+            sides = sorted((domain.extent, ends) for domain, ends in pairs if domain.size)
+            for (first, lower), (second, upper) in pairwise(sides):
+                (_, most), (least, _) = (lower, upper)[::sign]
+                crossed = any(a > b + slack for a, b in zip(most, least, strict=True))
+                if crossed or first[1] > second[0]:  # The second: their categories interleave.
+                    doubtful.add(node.test.column)
+        lows, highs = zip(*below, strict=True)
+        return list(map(min, zip(*lows, strict=True))), list(map(max, zip(*highs, strict=True)))
+
+    fold(table.nodes[0], extremes)
+    return tuple(each for each in wanted if each[0] in doubtful)
+
+
+def _answers(table: NodeTable) -> Floats:
+    """For each leaf, the numbers that must move one way."""
+    if table.schema.task == "regression":
+        return table.outcomes
+    return np.column_stack([table.leaf_codes[0], table.probabilities[0][:, -1]])
+
+
+def _slack(table: NodeTable) -> float:
+    """The rounding error of an answer. A probability is worked out; a number is as written."""
+    return TOLERANCE if table.schema.task == "classification" else 0.0
+
+
+def _reversals(
+    table: NodeTable, regions: list[Region], name: str, sign: int
+) -> Iterator[tuple[int, int]]:
+    """Pairs of leaves where raising the column alone leads from a higher answer to a lower."""
+    answers, slack = sign * _answers(table), _slack(table)
+    firsts, lasts = np.array([region[name].extent for region in regions]).T
+
+    def divide(split: Split, region: Region) -> list[Region]:
+        return [region] * len(split.children) if split.test.column == name else region.divide(split)
+
+    for low, others in enumerate(overlaps(regions, table.nodes[0], divide)):
+        above = others[lasts[others] > firsts[low]]
+        for high in above[(answers[above] + slack < answers[low]).any(axis=1)][:1]:
+            yield low, int(high)
+
+
+def _violation(
+    table: NodeTable, regions: list[Region], name: str, low: int, high: int
+) -> Violation:
+    shared, lower, upper = regions[low] & regions[high], regions[low][name], regions[high][name]
+    if isinstance(upper, Categories):
+        upper = Categories(frozenset([max(upper.codes)]))
+    first, second = (shared.replace(name, own).example(whole=True) for own in (lower, upper))
+    rules = table.rule_names[low], table.rule_names[high]
+    outcomes = table.leaves[low].outcome, table.leaves[high].outcome
+    what, before, after, chances = "the outcome", *map(say_outcome, outcomes), None
+    if table.schema.task == "classification":
+        chances = tuple(table.probabilities[0][[low, high], -1].tolist())
+        if before == after:
+            what = f"the probability of {say_outcome(table.schema.targets[0].levels[-1])}"
+            before, after = (f"{each:.4g}" for each in chances)
+    start, stop = (say_cell(table.schema[name], row[name]) for row in (first, second))
+    reason = (
+        f"as {say_name(name)} alone goes from {start} to {stop}, {what} goes from {before} "
+        f"(rule {say_name(rules[0])}) to {after} (rule {say_name(rules[1])})"
+    )
+    return Violation(name, tuple(shared.bounds), (first, second), rules, outcomes, chances, reason)

@@ -1,0 +1,51 @@
+"""A tree over another root. Pruning must keep its constraints, and an edit may give one up."""
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from purtree.model.criteria import Criterion, Loss
+from purtree.model.monotonicity import NotMonotonicError
+from purtree.model.nodes import Node, Split, as_leaf, from_walk
+from purtree.model.tree import Tree
+from purtree.support.errors import PurtreeError, warn
+
+
+def pruned(tree: Tree, root: Node) -> Tree:
+    """A tree cut back to this root, as monotonic as before; the same tree for the same root."""
+    try:
+        return tree if root is tree.root else evolve(tree, root=root)
+    except NotMonotonicError as error:
+        cure = "Prune before you edit or refit it, or delete that `monotonic` line from its rules."
+        raise PurtreeError(f"{error} {cure}") from None
+
+
+def edited(tree: Tree, root: Node, loss: Loss | None = None) -> Tree:
+    """A tree over another root, less any constraint that it breaks; the same tree for the same."""
+    monotonic = dict(tree.monotonic)
+    while root is not tree.root:
+        try:
+            return Tree(tree.schema, root, loss or tree.loss, monotonic)
+        except NotMonotonicError as error:
+            broken = error.violation
+            warn(f"The tree is no longer monotonic in {broken.column!r}: {broken.reason}.")
+            del monotonic[broken.column]
+    return tree
+
+
+def cut_back(tree: Tree, cuts: Sequence[bool]) -> Tree:
+    """Make a leaf of each marked node, in time that grows only with what is left."""
+    table, kept, place = tree.table, [], 0
+    while place < len(cuts):
+        node = table.nodes[place]
+        kept.append(as_leaf(node, tree.schema.targets) if cuts[place] else node)
+        place = table.ends[place] if cuts[place] else place + 1
+    return pruned(tree, from_walk(kept))
+
+
+def over(split: Split, children: Sequence[Node], criterion: Criterion) -> Split:
+    """A split over other children, whose counts it takes on if those are new and complete."""
+    summaries = [child.summary for child in children]
+    if summaries == [child.summary for child in split.children]:
+        return split.with_children(children)
+    return evolve(split, children=children, summary=criterion.pool(summaries) or split.summary)
