@@ -19,6 +19,8 @@ Factors: TypeAlias = Literal["balanced"] | tuple[tuple[Value, float], ...] | Non
 
 def as_factors(class_weight: ClassWeight) -> Factors:
     """Class weights as an immutable value, if they are sound."""
+    if class_weight is None:
+        return None
     if not isinstance(class_weight, Mapping | tuple):
         check_choice("class_weight, unless it is a dict,", class_weight, (None, "balanced"))
         return class_weight

@@ -47,6 +47,8 @@ class Dataset:
         for column, codes in zip(inputs + targets, (*self.x, *self.y), strict=True):
             if column.categorical:
                 _check_codes(column, codes)
+            elif column.kind != "number" and not column.can_write(codes[~np.isnan(codes)]).all():
+                raise DataError(f"Column {column.name!r} has a code that is no {column.kind}.")
 
     def take(self, rows: ArrayLike) -> "Dataset":
         """Some of the rows, by position or by a mask, under the same schema."""

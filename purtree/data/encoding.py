@@ -64,10 +64,18 @@ def _check_width(schema: Schema, width: int) -> None:
             raise DataError(f"The array has {width} columns, but the tree has {size} inputs.")
 
 
-def read_row(columns: Sequence[Column], row: Mapping[str, Any]) -> dict[str, Any]:
-    """One row's cells in these columns, as `Split.branch` takes them."""
+def read_row(columns: Sequence[Column], row: Mapping[str, Any]) -> Mapping[str, Any]:
+    """One row's cells in these columns, as `Split.branch` takes them: if need be, in a copy."""
     try:
-        return {column.name: read_cell(column, row[column.name]) for column in columns}
+        values: Any = row
+        for column in columns:
+            cell = row[column.name]
+            if type(cell) is not float or cell != cell or column.kind != "number":
+                values = (
+                    {each.name: row[each.name] for each in columns} if values is row else values
+                )
+                values[column.name] = read_cell(column, cell)
+        return values  # type: ignore[no-any-return]
     except (LookupError, TypeError):
         if not hasattr(row, "keys"):
             kind = type(row).__name__
@@ -93,9 +101,9 @@ def read_cell(column: Column, cell: Any) -> Any:
     True
     """
     if column.kind == "number":
-        if isinstance(cell, float) and cell == cell:
-            return cell
-        if type(cell) is int and cell.bit_length() < 1024:
+        if (isinstance(cell, float) and cell == cell) or (
+            type(cell) is int and cell.bit_length() < 1024
+        ):
             return float(cell)
     elif isinstance(cell, str | int) and (code := column.code(cell)) == code:
         return column.levels[int(code)]

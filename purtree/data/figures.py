@@ -31,9 +31,9 @@ def most_classes(schema: Schema) -> int:
     return max([len(target.levels) for target in schema.targets])
 
 
-def unit_of(weights: Floats) -> float:
-    """1 for ordinary weights, so that whole ones stay whole; else a power of two near them."""
-    exponent = math.frexp(weights.sum() / len(weights))[1]
+def unit_of(heaviest: float) -> float:
+    """1 for ordinary weights, so that whole ones stay whole; else a power of two near the heaviest."""
+    exponent = math.frexp(heaviest)[1]
     return 1.0 if abs(exponent) < 30 else 2.0 ** max(-1000, exponent - 1)
 
 

@@ -94,7 +94,7 @@ class WeightedRows:
     def summary(self, criterion: Criterion) -> Summary:
         """The summary of one or more rows, exactly as growing would make it."""
         schema = self.data.schema
-        settings = Settings(criterion.method, most_classes(schema), unit_of(self.weights))
+        settings = Settings(criterion.method, most_classes(schema), unit_of(self.weights.max()))
         figures = figures_of(self.data, self.places, self.weights, settings)
         return reader(schema, settings)(figures, len(self))
 

@@ -51,6 +51,8 @@ def to_sql(
     if not isinstance(decision, Chain):
         return answers[decision]
     _check_names(tree, dialect)
+    for column in tested:
+        _sort(column)
     if decision.nesting > sql.most_nesting:
         raise PurtreeError(
             f"This tree needs {decision.nesting} CASEs one within another, and {dialect} can be "
@@ -150,7 +152,7 @@ def _with_instant(column: Column, sign: str, code: float) -> tuple[str, datetime
 def _among(sql: Dialect, column: Column, levels: Sequence[Value]) -> str:
     if not levels:
         return sql.truth[False]
-    sort = _sort(column)
+    sort = type(levels[0]) if isinstance(levels[0], str | bool) else _sort(column)
     listed = (
         sql.flags[bool(level)] if sort is bool else _literal(sql, sort(level)) for level in levels
     )
@@ -194,13 +196,13 @@ def _reading(sql: Dialect, column: Column) -> str:
 
 def _sort(column: Column) -> type[Value]:
     """The one type of a column's levels."""
-    sorts = column.level_types
+    sorts = set(map(type, column.levels))
     if len(sorts) > 1 and sorts != {int, float}:
         raise PurtreeError(
             f"The values of {column.name!r} mix text, numbers or booleans, which one SQL column "
             "cannot hold. Give them one type in the rule file."
         )
-    return next(iter(sorts)) if len(sorts) == 1 else float
+    return sorts.pop() if len(sorts) == 1 else float
 
 
 def _literal(sql: Dialect, value: Value) -> str:

@@ -16,11 +16,13 @@ from purtree.growing.workspace import Common, Workspace
 from purtree.kernels import layout
 from purtree.kernels.layout import QUINLAN_EPSILON, SCALE, STOP, UNIFORM, WEIGHT
 from purtree.model.criteria import Criterion
+from purtree.model.schema import Schema
 from purtree.model.tests import IsMissing, Multiway, Subset, Test, Threshold
 from purtree.support.arrays import Array, Floats
 
 _LAST = layout.SEARCH | layout.CHOOSE | layout.SUMMARIZE  # Children at max_depth need no orders.
 _ALL = _LAST | layout.PARTITION
+_UNGUARDED = tuple(Sample._field_defaults.values())
 
 
 class Splitter:
@@ -52,8 +54,13 @@ class Splitter:
         self.places: dict[Attributes, Array] = {}
         self.values: dict[int, Floats] = {}
 
-    def sample(self, rows: WeightedRows, depth: int = 0) -> Sample:
-        """Some rows, as TreeGenerate takes them."""
+    def everything(self) -> Sample:
+        """All the rows, as TreeGenerate takes them."""
+        space = Workspace(WeightedRows.of(self.data), self.common)
+        return self._sample(self.common.branches[0].tolist(), 0, space, 0, len(self.data))
+
+    def _loose(self, rows: WeightedRows, depth: int) -> Sample:
+        """Some rows that get a workspace only if they are divided, so that few are alive at once."""
         figures = figures_of(rows.data, rows.places, rows.weights, self.common.settings)
         return self._sample(figures, depth, rows, 0, len(rows))
 
@@ -67,26 +74,29 @@ class Splitter:
     ) -> Sample:
         summary, scale = self.read(figures, stop - start), figures[SCALE]
         agree = figures[UNIFORM] > 0
-        return Sample(summary, figures[WEIGHT], scale, not scale, agree, depth, source, start, stop)
+        fields = summary, figures[WEIGHT], scale, not scale, agree, depth, source, start, stop
+        return tuple.__new__(Sample, fields + _UNGUARDED)  # In half the time of `Sample(...)`.
 
     def choose(
         self, d: Sample, attributes: Attributes, among: Attributes | None = None
     ) -> Division | Stop:
         """Divide a sample by the best attribute, or the best `among` some; or say why not."""
-        recipe, space, start, stop = self.recipe, d.source, d.start, d.stop
-        if d.depth == recipe.max_depth:
+        recipe, space, start, stop, depth = self.recipe, d.source, d.start, d.stop, d.depth
+        if depth == recipe.max_depth:
             return Stop.DEPTH
         if (d.weight + QUINLAN_EPSILON if recipe.quinlan else stop - start) < self.min_rows:
             return Stop.SMALL
         if not isinstance(space, Workspace) or space.divided.get(start, stop + 1) <= stop:
             space, start, stop = Workspace(d.rows, self.common), 0, stop - start
         if among is None:
-            columns, among = self._places(attributes), attributes
+            if (columns := self.places.get(attributes)) is None:
+                columns = self.places[attributes] = _places(self.data.schema, attributes)
         else:
-            columns = np.concatenate([self._list(among), self._list(attributes - among)])
-        phases = _LAST if d.depth + 1 == recipe.max_depth else _ALL
+            schema = self.data.schema
+            columns = np.concatenate([_places(schema, among), _places(schema, attributes - among)])
+        phases = _LAST if depth + 1 == recipe.max_depth else _ALL
         c, threshold, gain, missing, heaviest, shared, count = space.divide(
-            columns, len(among), phases, start, stop, d.weight, d.bounds
+            columns, len(among or attributes), phases, start, stop, d.weight, d.bounds
         )
         if c >= 0:
             space.divided[start] = stop
@@ -99,7 +109,7 @@ class Splitter:
         for figures in self.common.branches[:count].tolist():
             end = int(figures[STOP])
             subsets.append(
-                self._sample(figures, d.depth + 1, space, start, end) if end > start else None
+                self._sample(figures, depth + 1, space, start, end) if end > start else None
             )
             start = end
         if shared:
@@ -114,19 +124,11 @@ class Splitter:
             gain * self.factor * d.scale**self.power,
         )
 
-    def _places(self, attributes: Attributes) -> Array:
-        if attributes not in self.places:
-            self.places[attributes] = self._list(attributes)
-        return self.places[attributes]
-
-    def _list(self, attributes: Attributes) -> Array:
-        return np.array(sorted(map(self.data.schema.index, attributes)), np.int64)
-
     def _share(self, subsets: list[Sample | None], missing: WeightedRows) -> list[Sample | None]:
         """Give each branch the rows without a value, at its own share of their weight."""
         total = math.fsum(d.weight for d in subsets if d)
         return [
-            d and self.sample(d.rows.joined(missing, d.weight / total), d.depth) for d in subsets
+            d and self._loose(d.rows.joined(missing, d.weight / total), d.depth) for d in subsets
         ]
 
     def _test(
@@ -157,4 +159,8 @@ class Splitter:
         if c not in self.values:
             self.values[c] = np.unique(self.data.x[c])
         below = np.searchsorted(self.values[c], midpoint + QUINLAN_EPSILON, "right")
-        return float(self.values[c][below - 1])
+        return float(self.values[c][below - 1]) + 0.0
+
+
+def _places(schema: Schema, attributes: Attributes) -> Array:
+    return np.array(sorted(map(schema.index, attributes)), np.int64)

@@ -16,7 +16,7 @@ from purtree.growing.recipe import CART, Recipe, criterion_for
 from purtree.growing.sample import Attributes, Choose
 from purtree.growing.tree_generate import tree_generate
 from purtree.model.criteria import Criterion
-from purtree.model.tree import Tree
+from purtree.model.tree import Tree, sound_tree
 from purtree.support import progress
 from purtree.support.recursion import run
 from purtree.support.threads import thread_count
@@ -52,10 +52,10 @@ def grow(
         if large and progress.is_watched():
             advance = stack.enter_context(progress.bar("Growing", data.weights.sum()))
             choose = stopping.reported(choose, advance)
-        d = splitter.sample(WeightedRows.of(data))
+        d = splitter.everything()
         root = run(tree_generate(d, attributes_of(data), choose, data.schema.targets))
     root = collapse_idle(root, data.schema.targets) if recipe.quinlan else root
-    return Tree(data.schema, root, criterion.loss, recipe.monotonic)
+    return sound_tree(data.schema, root, criterion.loss, recipe.monotonic)
 
 
 def attributes_of(data: Dataset) -> Attributes:

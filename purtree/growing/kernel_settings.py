@@ -21,7 +21,7 @@ _WIDEST_WEIGHTS = 1e150
 def settings_of(data: Dataset, recipe: Recipe, criterion: Criterion) -> layout.Settings:
     """The settings for a search, if the rows allow one."""
     check_targets(data, criterion)
-    if data.weights.min() < data.weights.max() / _WIDEST_WEIGHTS:
+    if data.weights.min() < (heaviest := data.weights.max()) / _WIDEST_WEIGHTS:
         raise DataError(
             f"Some weights are over {_WIDEST_WEIGHTS:g} times others, which are lost beside them. "
             "Give those a weight of 0."
@@ -31,7 +31,7 @@ def settings_of(data: Dataset, recipe: Recipe, criterion: Criterion) -> layout.S
         method = layout.SQUARES
     countable = len(data.y) == 1 and method != layout.ABSOLUTE and not recipe.monotonic
     cells_in_a_bin = classes if method < layout.SQUARES else 1
-    unit = 1.0 if recipe.quinlan else unit_of(data.weights)
+    unit = 1.0 if recipe.quinlan else unit_of(heaviest)
     least = recipe.min_weight_fraction_leaf
     return layout.Settings(
         method=method,

@@ -19,11 +19,12 @@ def tree_generate(
     best = choose(d, a)
     if isinstance(best, Stop):
         return leaf_for(d.summary, targets)
-    rest = a.difference(best.test.exhausts) if best.test.exhausts else a
+    test, missing, subsets, _ = best
+    rest = a - {test.column} if test.exhausts_column else a
     children: list[Node] = []
-    for d_v in best.subsets:
+    for d_v in subsets:
         if d_v is None:
             children.append(leaf_for(d.summary.vacated(), targets))
         else:
             children.append((yield tree_generate(d_v, rest, choose, targets)))
-    return Split(best.test, children, d.summary, best.missing)
+    return Split(test, children, d.summary, missing)

@@ -9,7 +9,6 @@ from attrs import evolve, frozen
 
 from purtree.data.class_weights import weigh_classes
 from purtree.data.dataset import Dataset, check_data
-from purtree.data.weighted_rows import WeightedRows
 from purtree.growing.grow import attributes_of, way_of_choosing
 from purtree.growing.recipe import CART, Recipe, criterion_for
 from purtree.growing.sample import Division, Sample
@@ -111,12 +110,13 @@ def working(
     def divide(d: Sample | None) -> Division | Stop:
         return Stop.PURE if d is None or d.has_one_outcome else choose(d, attributes)
 
-    d: Sample | None = splitter.sample(WeightedRows.of(data))
+    d: Sample | None = splitter.everything()
     for depth, step in enumerate(path):
         best = divide(d)
         if isinstance(best, Stop) or step not in range(len(best.subsets)):
             raise PurtreeError(f"The node at {tuple(path[:depth])} has no branch {step!r}.")
-        d, attributes = best.subsets[step], attributes.difference(best.test.exhausts)
+        d = best.subsets[step]
+        attributes -= {best.test.column} if best.test.exhausts_column else set()
     if d is None:
         return Working(name, 0.0, 0.0, (), None, "no training row reaches it")
     # Each column's best split by its gain, whatever else would stop it or outrank it.

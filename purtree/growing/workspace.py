@@ -113,7 +113,7 @@ class Workspace:
             (0.0, 0.0),
         )
         self.run = entry_point(divide, *first)
-        self.run(*first)
+        self.run(*first)  # This leaves the figures of all the rows in `common.branches[0]`.
 
     def rows_at(self, start: int, stop: int) -> WeightedRows:
         """The rows in a range of positions."""
@@ -131,11 +131,12 @@ class Workspace:
     ) -> Choice:
         """The kernel `divide`. A large node has its columns shared among the threads."""
         if not self.is_sorted:
-            self._share_out(columns, SORT, (start, stop, weight, bounds))
-            self.is_sorted = True
+            phases, self.is_sorted = phases | SORT, True
         if (stop - start) * len(columns) < LARGE:
             return self.run(self.space, columns, searched, phases, start, stop, weight, bounds)
         node = start, stop, weight, bounds
+        if phases & SORT:
+            self._share_out(columns, SORT, node)
         self._share_out(columns[:searched], SEARCH, node)
         choice = column, *_, shared, _ = self.run(
             self.space, columns, searched, CHOOSE | SUMMARIZE, *node

@@ -31,9 +31,9 @@ def kernel(function: F) -> F:
 def entry_point(compiled: F, *example: object) -> F:
     """A kernel without Numba's dispatch on types, for a caller who only ever uses one set."""
     dispatcher = cast(Any, compiled)
-    for known in dispatcher.overloads.values():
-        return cast(F, known.entry_point)
-    return cast(F, dispatcher.compile(tuple(map(numba.typeof, example))))
+    if not hasattr(dispatcher, "entry_point"):
+        dispatcher.entry_point = dispatcher.compile(tuple(map(numba.typeof, example)))
+    return cast(F, dispatcher.entry_point)
 
 
 def step(function: F) -> F:

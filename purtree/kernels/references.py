@@ -4,7 +4,7 @@ Numba would unpack every array on each call from Python, and copy them all on ea
 kernel. On a small node that is most of the work, and it is most of the work of compiling too.
 """
 
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numba import typeof, types
@@ -20,20 +20,19 @@ from numba.extending import (
     unbox,
 )
 
-from purtree.kernels.jit import kernel
+from purtree.kernels.jit import entry_point, kernel
+from purtree.kernels.layout import Space
 from purtree.support.arrays import Array
-
-T = TypeVar("T", bound=tuple[Any, ...])
 
 _BYTES = 4096
 
 
-def by_reference(value: T) -> T:
-    """What to pass a kernel in the place of a named tuple. It keeps the tuple's arrays alive."""
+def by_reference(value: Space) -> Space:
+    """What to pass a kernel in the place of a `Space`. It keeps the arrays alive."""
     memory = np.empty(_BYTES, np.uint8)
-    address = _Address(_store(value, memory))
+    address = _Address(entry_point(_store, value, memory)(value, memory))
     address.value, address.memory = value, memory
-    return cast(T, address)
+    return cast(Space, address)
 
 
 class _Address(int):

@@ -22,13 +22,16 @@ _ROUNDS = 8
 _AHEAD = 32
 _ONE = unsigned(1)
 
+Arrays = tuple[Array, Array, Array, Array, Ints]
+"""The steps, missing, starts, pieces and ends of some `Routes`."""
+
 
 @kernel
 def advance(
-    routes: tuple[Array, Array, Array, Array, Ints],
+    routes: Arrays,
     sources: Ints,
     narrow: bool,
-    streams: int,
+    streams: Ints,
     rows: Ints,
     at: Ints,
     lanes: Array,
@@ -36,9 +39,9 @@ def advance(
     """Walk each of `rows` from its node in `at`, and leave there the end that it comes to.
 
     `sources` holds the address and the stride of each column: of float32 if `narrow`, or else of
-    float64. The first `streams` of them are fetched ahead. `lanes` is scratch, 3 × `LANES`.
+    float64. `streams` are like those, to be fetched ahead. `lanes` is scratch, 3 × `LANES`.
     """
-    steps, missing, starts, pieces, ends = routes
+    steps, _, _, _, ends = routes
     lane: Any
     fed = busy = fetched = 0
     while busy or fed < len(at):
@@ -46,23 +49,21 @@ def advance(
             lane, i = unsigned(busy), unsigned(fed)
             lanes[0, lane], lanes[1, lane], lanes[2, lane] = at[i], rows[i], i
             busy, fed = busy + 1, fed + 1
-        while fetched < fed:
-            for column in range(streams):
-                prefetch(sources[column, 0] + (rows[fetched] + _AHEAD) * sources[column, 1])
-            fetched += 8
+        while len(streams) and fetched < fed:
+            for stream in range(len(streams)):
+                prefetch(streams[stream, 0] + (rows[fetched] + _AHEAD) * streams[stream, 1])
+            fetched += 8 if streams[0, 1] <= 8 else 1
         for _ in range(_ROUNDS):
             for lane in range(unsigned(busy)):
                 node = lanes[0, lane]
                 here = steps[node]
                 spot = sources[here.column, 0] + np.int64(lanes[1, lane]) * sources[here.column, 1]
                 code = float32_at(spot) if narrow else float64_at(spot)
-                if code != code:
-                    lanes[0, lane] = missing[node]
-                elif here.limit != here.limit:
-                    lanes[0, lane] = _look_up(pieces, starts[node], starts[node + _ONE], code)
+                if code != code or here.limit != here.limit:
+                    lanes[0, lane] = _look_up(routes, node, code)
                 else:
-                    onward = unsigned(code < here.limit)
-                    lanes[0, lane] = here.other + onward * (node + _ONE - here.other)
+                    onward = unsigned(-np.int64(code < here.limit))  # All ones, or none.
+                    lanes[0, lane] = (node + _ONE) & onward | here.other & ~onward
         kept = 0
         for lane in range(unsigned(busy)):
             node, row, i, to = lanes[0, lane], lanes[1, lane], lanes[2, lane], unsigned(kept)
@@ -73,9 +74,12 @@ def advance(
 
 
 @step
-def _look_up(pieces: Array, start: Any, stop: Any, code: float) -> Any:
-    """Where the last piece that starts at or below a code leads: a binary search."""
-    size = stop - start
+def _look_up(routes: Arrays, node: Any, code: float) -> Any:
+    """Where a missing value leads, or else the last piece that starts at or below a code."""
+    _, missing, starts, pieces, _ = routes
+    if code != code:
+        return missing[node]
+    start, size = starts[node], starts[node + _ONE] - starts[node]
     while size > _ONE:
         half = size >> _ONE
         start += half * unsigned(pieces[start + half].limit <= code)

@@ -1,6 +1,6 @@
 """What makes a node sound. Each check gives the node's one proper form, or refuses it.
 
-Every tree goes through here, so a node that is already proper costs little and is not copied.
+A node that is already proper costs little and is not copied.
 """
 
 import math
@@ -10,7 +10,7 @@ from operator import is_
 from typing import Any
 
 from purtree.model.criteria import Criterion
-from purtree.model.nodes import Leaf, Node, Split, from_walk, walk
+from purtree.model.nodes import Leaf, Node, Split, from_walk
 from purtree.model.schema import Column, Schema, as_name, as_value
 from purtree.model.summaries import Counts, Joint, Moments, Outcome, PoissonMoments, per_target
 from purtree.model.tests import IsMissing, Test
@@ -19,8 +19,8 @@ from purtree.support.errors import PurtreeError
 _Check = Callable[[Any], Any]
 
 
-def checked_nodes(root: Node, schema: Schema, criterion: Criterion) -> tuple[Node, ...]:
-    """The nodes of a sound tree, in the order of `walk`."""
+def checked_root(root: Node, schema: Schema, criterion: Criterion) -> Node:
+    """A root, if all that is under it suits the schema and the criterion."""
     targets, columns = schema.targets, {column.name: column for column in schema.inputs}
     check_outcome, check_summary = _outcome_check(targets), _summary_check(targets, criterion)
     stack: list[Any] = [root]
@@ -43,7 +43,7 @@ def checked_nodes(root: Node, schema: Schema, criterion: Criterion) -> tuple[Nod
             stack += node.children[::-1]
         nodes.append(node)
         changed = changed or node is not given
-    return tuple(walk(from_walk(nodes)) if changed else nodes)
+    return from_walk(nodes) if changed else root
 
 
 def _checked_test(split: Split, columns: dict[str, Column], schema: Schema) -> tuple[Test, Any]:
@@ -82,8 +82,11 @@ def _outcome_check(targets: Sequence[Column]) -> _Check:
 
 
 def _class_check(target: Column) -> _Check:
-    own = set(map(id, target.levels))
-    return lambda given: given if id(given) in own else target.levels[target.place(given)]
+    def check(given: Any) -> Any:
+        level = target.levels[target.place(given)]
+        return given if type(given) is type(level) else level
+
+    return check
 
 
 def _number_check(target: Column) -> _Check:

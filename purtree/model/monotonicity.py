@@ -128,7 +128,7 @@ def in_doubt(table: NodeTable, wanted: Directions) -> Directions:
         lows, highs = zip(*below, strict=True)
         return list(map(min, zip(*lows, strict=True))), list(map(max, zip(*highs, strict=True)))
 
-    fold(table.nodes[0], extremes)
+    fold(table.root, extremes)
     return tuple(each for each in wanted if each[0] in doubtful)
 
 
@@ -154,7 +154,7 @@ def _reversals(
     def divide(split: Split, region: Region) -> list[Region]:
         return [region] * len(split.children) if split.test.column == name else region.divide(split)
 
-    for low, others in enumerate(overlaps(regions, table.nodes[0], divide)):
+    for low, others in enumerate(overlaps(regions, table.root, divide)):
         above = others[lasts[others] > firsts[low]]
         for high in above[(answers[above] + slack < answers[low]).any(axis=1)][:1]:
             yield low, int(high)

@@ -9,7 +9,7 @@ import numpy as np
 from attrs import frozen
 
 from purtree.model.answers import outcome_type, probabilities_at, votes_at
-from purtree.model.nodes import Leaf, Node, Split, as_leaf
+from purtree.model.nodes import Leaf, Node, Split, as_leaf, walk
 from purtree.model.routes import Routes, lay_routes
 from purtree.model.schema import Column, Schema
 from purtree.model.summaries import per_target
@@ -25,7 +25,12 @@ class NodeTable:
     """The nodes in the order of `walk`. A node's index among them is its *place*."""
 
     schema: Schema
-    nodes: tuple[Node, ...]
+    root: Node
+
+    @cached_property
+    def nodes(self) -> tuple[Node, ...]:
+        """Every node."""
+        return tuple(walk(self.root))
 
     @cached_property
     def splits(self) -> tuple[int, ...]:

@@ -7,14 +7,16 @@ from attrs import evolve
 from purtree.model.criteria import Criterion, Loss
 from purtree.model.monotonicity import NotMonotonicError
 from purtree.model.nodes import Node, Split, as_leaf, from_walk
-from purtree.model.tree import Tree
+from purtree.model.tree import Tree, sound_tree
 from purtree.support.errors import PurtreeError, warn
 
 
 def pruned(tree: Tree, root: Node) -> Tree:
     """A tree cut back to this root, as monotonic as before; the same tree for the same root."""
     try:
-        return tree if root is tree.root else evolve(tree, root=root)
+        return (
+            tree if root is tree.root else sound_tree(tree.schema, root, tree.loss, tree.monotonic)
+        )
     except NotMonotonicError as error:
         cure = "Prune before you edit or refit it, or delete that `monotonic` line from its rules."
         raise PurtreeError(f"{error} {cure}") from None

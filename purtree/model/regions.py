@@ -73,7 +73,7 @@ class Region:
 
 def regions(table: NodeTable) -> Iterator[tuple[Node, Region]]:
     """Each node, in the order of `walk`, with the region of the rows that reach it."""
-    return descend(table.nodes[0], Region(table.schema), lambda split, here: here.divide(split))
+    return descend(table.root, Region(table.schema), lambda split, here: here.divide(split))
 
 
 def leaf_regions(table: NodeTable) -> Iterator[Region]:
@@ -83,7 +83,7 @@ def leaf_regions(table: NodeTable) -> Iterator[Region]:
 
 def region_at(table: NodeTable, place: int) -> Region:
     """The region of one node."""
-    region, node = Region(table.schema), table.nodes[0]
+    region, node = Region(table.schema), table.root
     for child in table.path(place):
         region, node = region.divide(cast(Split, node))[child], node.children[child]
     return region

@@ -6,10 +6,10 @@ cell is NaN.
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
-from functools import cached_property
 from numbers import Integral, Real
+from types import MappingProxyType
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -25,6 +25,8 @@ Kind: TypeAlias = Literal["number", "category", "ordered", "date", "timestamp"]
 Task: TypeAlias = Literal["classification", "regression"]
 
 KINDS = get_args(Kind)
+_NO_CODES: Mapping[object, float] = MappingProxyType({})
+_NUMBERS = {required: Intervals((BOTTOM, TOP), not required) for required in (False, True)}
 
 
 def typed(value: object) -> object:
@@ -55,21 +57,26 @@ def as_value(given: object) -> Any:
 
 def as_name(given: object) -> str:
     """The name of a column or of a rule, as Python's own text."""
+    if type(given) is str:
+        return given
     if not isinstance(given, str):
         raise PurtreeError(f"A name is text, not {given!r:.60}.")
     return str.__str__(given)
 
 
 def _as_levels(given: Iterable[Value]) -> tuple[Value, ...]:
-    levels = tuple(map(as_value, given))
+    levels = tuple(given)
+    if {str, int, bool}.issuperset(map(type, levels)):
+        return levels
+    levels = tuple(map(as_value, levels))
     if None in levels:
         raise DataError("A category is a text, a number or a boolean.")
     return levels
 
 
-def _with_types(levels: tuple[Value, ...]) -> object:
-    """The levels 1, 1.0 and True are written differently, and come back differently."""
-    return levels, tuple(map(type, levels))
+def with_types(levels: Sequence[Value]) -> object:
+    """A key for levels. 1, 1.0 and True are written differently, and come back differently."""
+    return tuple(levels), tuple(map(type, levels))
 
 
 @frozen
@@ -77,6 +84,7 @@ class Column:
     """One input or target.
 
     A "category" or "ordered" column lists its `levels`. A `required` input may never be missing.
+    Its `domain` is every value that it can hold.
 
     >>> Column("size", "ordered", ("S", "M", "L")).code("M")
     1.0
@@ -84,16 +92,27 @@ class Column:
 
     name: str = field(converter=as_name)
     kind: Kind = "number"
-    levels: tuple[Value, ...] = field(default=(), converter=_as_levels, eq=_with_types)
+    levels: tuple[Value, ...] = field(default=(), converter=_as_levels, eq=with_types)
     required: bool = field(default=False, converter=bool)
+    # Worked out at once, since a cached property would slow every other attribute down.
+    _codes: Mapping[object, float] = field(init=False, eq=False, repr=False)
+    domain: Domain = field(init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
         if self.kind not in KINDS:
             check_choice("kind", self.kind, KINDS)
-        if self.levels and not self.categorical:
-            raise DataError(f'Column {self.name!r} has levels, so its kind must be "category".')
-        if self.levels and len(self._codes) < len(self.levels):
-            raise DataError(f"Column {self.name!r} lists one of its categories twice.")
+        codes: Mapping[object, float] = _NO_CODES
+        domain: Domain = _NUMBERS[self.required]
+        if self.kind in ("category", "ordered"):
+            codes = {typed(level): float(i) for i, level in enumerate(self.levels)}
+            domain = Categories(frozenset(range(len(codes))), not self.required)
+        if len(codes) < len(self.levels):
+            fault = (
+                "lists one of its categories twice" if codes else 'has levels, but is no "category"'
+            )
+            raise DataError(f"Column {self.name!r} {fault}.")
+        object.__setattr__(self, "_codes", codes)
+        object.__setattr__(self, "domain", domain)
 
     @property
     def categorical(self) -> bool:
@@ -142,11 +161,11 @@ class Column:
             return np.where(np.isnan(codes), -1, codes).astype(np.int32)
         return codes if self.kind == "number" else (codes * self.unit).astype("datetime64[us]")
 
-    def can_write(self, code: float) -> bool:
-        """Whether a code has a spelling: that of a date is infinite, or a whole one in range."""
-        if self.kind == "number" or math.isinf(code):
-            return True
-        return code % 1 == 0 and CALENDAR[0] <= int(code) * self.unit <= CALENDAR[1]
+    def can_write(self, code: Any) -> Any:
+        """Whether a code, or each of some, has a spelling: a date's is infinite, or whole and real."""
+        first, last = (end // self.unit for end in CALENDAR)
+        real = (np.floor(code) == code) & (code >= first) & (code <= last)
+        return real | np.isinf(code) | (self.kind == "number")
 
     def cut(self, code: float, *, strict: bool) -> Cut:
         """The cut with `x < code`, or `x <= code`, below it."""
@@ -156,21 +175,8 @@ class Column:
         """The domain of one number or date."""
         return between(self.cut(code, strict=True), self.cut(code, strict=False))
 
-    @cached_property
-    def domain(self) -> Domain:
-        """Every value that the column can hold."""
-        if self.categorical:
-            return Categories(frozenset(range(len(self.levels))), not self.required)
-        return Intervals((BOTTOM, TOP), not self.required)
-
-    @cached_property
-    def level_types(self) -> frozenset[type[Value]]:
-        """The types among the levels."""
-        return frozenset(map(type, self.levels))
-
-    @cached_property
-    def _codes(self) -> Mapping[object, float]:
-        return {typed(level): float(i) for i, level in enumerate(self.levels)}
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Column, (self.name, self.kind, self.levels, self.required)
 
 
 def _as_columns(given: Iterable[Column]) -> tuple[Column, ...]:
@@ -191,9 +197,11 @@ class Schema:
 
     inputs: tuple[Column, ...] = field(converter=_as_columns)
     targets: tuple[Column, ...] = field(converter=_as_columns)
+    _places: Mapping[str, int] = field(init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
         names = [column.name for column in self.inputs + self.targets]
+        object.__setattr__(self, "_places", dict(zip(names, range(len(self.inputs)), strict=False)))
         if len(set(names)) < len(names):
             repeated = next(name for name in names if names.count(name) > 1)
             raise DataError(f"The column name {repeated!r} is used more than once.")
@@ -217,6 +225,5 @@ class Schema:
     def __getitem__(self, name: str) -> Column:
         return self.inputs[self.index(name)]
 
-    @cached_property
-    def _places(self) -> Mapping[str, int]:
-        return {column.name: i for i, column in enumerate(self.inputs)}
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Schema, (self.inputs, self.targets)

@@ -4,13 +4,12 @@ import math
 from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cached_property
-from operator import is_
 from typing import Any, ClassVar, TypeAlias
 
 from attrs import field, frozen
 
 from purtree.model.domains import BOTTOM, TOP, Categories, Domain, between
-from purtree.model.schema import Column, Value, as_value, typed
+from purtree.model.schema import Column, Value, as_value, typed, with_types
 from purtree.support.errors import PurtreeError
 
 Pieces: TypeAlias = tuple[Sequence[float], Sequence[int]]
@@ -23,17 +22,14 @@ class Test:
 
     column: str
 
+    exhausts_column: ClassVar[bool] = False
+    """Whether the branches leave nothing more to ask of the column."""
     __test__: ClassVar[bool] = False  # For pytest, in a user's module that imports this name.
 
     @property
     def n_branches(self) -> int:
         """The number of children that a split on this test has."""
         return 2
-
-    @property
-    def exhausts(self) -> tuple[str, ...]:
-        """The columns of which the branches leave nothing more to ask."""
-        return ()
 
     def branch(self, value: Any) -> int:
         """The child that a known value goes to. This is the test's definition."""
@@ -103,7 +99,7 @@ class Threshold(Test):
             raise PurtreeError(f"A threshold is a number, not {given!r:.60}.")
         if column.kind != "number" and math.isfinite(code):
             code = math.ceil(code) if self.strict else math.floor(code)
-        if not column.can_write(code):
+        if not column.can_write(float(code)):
             raise PurtreeError(f"The threshold {given!r} on {column.name!r} is no date or time.")
         return float(code)
 
@@ -151,7 +147,7 @@ class Subset(Test):
         if (len(codes), missing) in ((len(column.levels), 1), (0, 0)):
             return IsMissing(column.name, int(missing == 1))
         listed = [column.levels[code] for code in sorted(codes)]
-        return self if _identical(listed, self.categories) else Subset(column.name, listed)
+        return self if _alike(listed, self.categories) else Subset(column.name, listed)
 
     @cached_property
     def _members(self) -> frozenset[object]:
@@ -168,13 +164,11 @@ class Multiway(Test):
 
     categories: tuple[Value, ...] = field(converter=_as_categories, eq=typed)
 
+    exhausts_column: ClassVar[bool] = True
+
     @property
     def n_branches(self) -> int:
         return len(self.categories)
-
-    @property
-    def exhausts(self) -> tuple[str, ...]:
-        return (self.column,)
 
     def branch(self, value: Value) -> int:
         return self._children[typed(value)]
@@ -188,7 +182,7 @@ class Multiway(Test):
     def checked(self, column: Column, missing: int | None) -> Test:
         if not column.levels:
             raise self._unsuited(column)
-        if _identical(column.levels, self.categories):
+        if _alike(column.levels, self.categories):
             return self
         if _places(column, self.categories) != list(range(len(column.levels))):
             listed = f"{column.levels!r:.200}"
@@ -230,5 +224,5 @@ def _places(column: Column, categories: Iterable[Value]) -> list[int]:
     return [column.place(each, "category") for each in categories]
 
 
-def _identical(these: Sequence[object], those: Sequence[object]) -> bool:
-    return len(these) == len(those) and all(map(is_, these, those))
+def _alike(these: Sequence[Value], those: Sequence[Value]) -> bool:
+    return these is those or with_types(these) == with_types(those)

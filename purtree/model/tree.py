@@ -2,11 +2,17 @@
 
 from typing import Any
 
-from attrs import field, frozen
+from attrs import field, fields, frozen
 
-from purtree.model.checks import checked_nodes
+from purtree.model.checks import checked_root
 from purtree.model.criteria import CRITERIA, Criterion, Loss, loss_named, losses_for
-from purtree.model.monotonicity import Directions, as_directions, directions_in, refuse_violations
+from purtree.model.monotonicity import (
+    Directions,
+    Monotonic,
+    as_directions,
+    directions_in,
+    refuse_violations,
+)
 from purtree.model.node_table import NodeTable
 from purtree.model.nodes import Leaf, Node
 from purtree.model.schema import Schema, Value
@@ -37,9 +43,9 @@ class Tree:
 
     def __attrs_post_init__(self) -> None:
         criterion = loss_named(_checked_schema(self.schema).task, self.loss)
-        table = NodeTable(self.schema, checked_nodes(self.root, self.schema, criterion))
+        table = NodeTable(self.schema, checked_root(self.root, self.schema, criterion))
         object.__setattr__(self, "table", table)
-        object.__setattr__(self, "root", table.nodes[0])
+        object.__setattr__(self, "root", table.root)
         if self.monotonic:
             object.__setattr__(self, "monotonic", directions_in(self.schema, self.monotonic))
             refuse_violations(table, self.monotonic)
@@ -92,6 +98,20 @@ class Tree:
         from purtree.drawing.svg import to_svg
 
         return to_svg(self)
+
+
+def sound_tree(schema: Schema, root: Node, loss: Loss, monotonic: Monotonic) -> Tree:
+    """A `Tree` of nodes that were just grown, or cut from a tree, and so need no checking.
+
+    That would add a fifth to the time of growing. Constraints are proved all the same.
+    """
+    if monotonic:
+        return Tree(schema, root, loss, monotonic)
+    tree = object.__new__(Tree)
+    values = schema, root, loss, (), NodeTable(schema, root)
+    for each, value in zip(fields(Tree), values, strict=True):
+        object.__setattr__(tree, each.name, value)
+    return tree
 
 
 def _checked_schema(schema: object) -> Schema:

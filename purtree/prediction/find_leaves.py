@@ -13,6 +13,7 @@ from purtree.support.threads import thread_count
 _CHUNK = 2**15
 _MOST_PIECES = 2**22
 _MOST_STREAMS = 64
+_CACHE, _CACHE_LINE, _WIDEST_ROW = 2**23, 64, 256  # In bytes.
 
 
 def _one_width(columns: Sequence[Array]) -> Sequence[Array]:
@@ -94,8 +95,7 @@ def _walker(table: NodeTable, codes: Codes, *, pinned: bool) -> Callable[[Ints, 
         raise TypeError("Each tested column must have one code for each row.")
     spots = [(each.ctypes.data, each.strides[0]) for each in codes.columns]
     sources, width = np.array(spots, dtype=np.int64), codes.columns[0].itemsize
-    # A processor foresees reads along one block of rows by itself, but not along many columns.
-    streams = len(spots) if spots[0][1] == width and len(spots) <= _MOST_STREAMS else 0
+    streams = _streams(sources, width, codes.n_rows)
 
     routes = table.routes
     missing = routes.pinned if pinned else routes.missing
@@ -107,6 +107,15 @@ def _walker(table: NodeTable, codes: Codes, *, pinned: bool) -> Callable[[Ints, 
         return at
 
     return walk
+
+
+def _streams(sources: Ints, width: int, n_rows: int) -> Ints:
+    """What is worth fetching ahead: separate columns, or the start of each row of a large block."""
+    start, stride = sources[0].tolist()
+    if stride == width:
+        return sources if len(sources) <= _MOST_STREAMS else sources[:0]
+    offsets = range(0, min(stride, _WIDEST_ROW), _CACHE_LINE) if n_rows * stride > _CACHE else ()
+    return np.array([(start + offset, stride) for offset in offsets], np.int64).reshape(-1, 2)
 
 
 def _run(task: Callable[[int], None], starts: range, n_jobs: int | None) -> None:

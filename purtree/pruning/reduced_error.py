@@ -11,6 +11,8 @@ from purtree.data.weighted_rows import WeightedRows, fold_rows, labelled
 from purtree.model.answers import votes_at
 from purtree.model.nodes import Leaf, Node, Split, as_leaf
 from purtree.model.rebuilding import pruned
+from purtree.model.schema import Column
+from purtree.model.summaries import per_target
 from purtree.model.tree import Tree, check_tree
 from purtree.prediction.blending import most_voted
 from purtree.support.arrays import Floats, Ints
@@ -39,8 +41,11 @@ def prune_reduced_error(
     check_tree(tree)
     check_choice("ties", ties, ("prune", "keep"))
     data = labelled(tree, validation, new_classes=True, class_weight=class_weight)
-    width = sum(len(target.levels) or 1 for target in tree.schema.targets)
-    trial = _Trial(tree, data, ties, np.zeros((len(data), width)), np.zeros((len(data), width)))
+    voting = tree.blends and tree.schema.task == "classification"
+    width = sum(len(target.levels) if voting else 1 for target in tree.schema.targets)
+    trial = _Trial(
+        tree, data, ties, voting, np.zeros((len(data), width)), np.zeros((len(data), width))
+    )
     everyone = WeightedRows(data, np.arange(len(data)), np.ones(len(data)))
     if tree.blends:
         whole = run(fold_rows(tree.root, everyone, trial.answer, _as_in_scoring))
@@ -62,7 +67,7 @@ class _Answered(NamedTuple):
 
 @frozen
 class _Trial:
-    """An *answer* is a line of numbers: for each target, its value or a vote for each class.
+    """An *answer* is a line of numbers: each target's code or, if `voting`, a vote for each class.
 
     The rows' weights here are their parts. A row that a blending split has divided is judged
     whole, so `totals` keeps each row's answer from the tree as it stands.
@@ -71,14 +76,15 @@ class _Trial:
     tree: Tree
     data: Dataset
     ties: str
+    voting: bool
     totals: Floats
     sums: Floats
 
     def answer(self, node: Node, rows: WeightedRows, below: list[_Answered]) -> _Answered:
         if isinstance(node, Leaf):
             targets = self.tree.schema.targets
-            answer: Any = node.outcome
-            if self.tree.schema.task == "classification":
+            answer = list(map(Column.encode, targets, per_target(node.outcome)))
+            if self.voting:
                 answer = [
                     vote for t, each in enumerate(targets) for vote in votes_at(node, t, each)
                 ]
@@ -109,7 +115,7 @@ class _Trial:
 
     def error(self, rows: WeightedRows, answers: Floats) -> float:
         predicted = answers.T
-        if self.tree.schema.task == "classification":
+        if self.voting:
             ends = np.cumsum([len(target.levels) for target in self.tree.schema.targets])
             predicted = np.array([most_voted(votes) for votes in np.split(answers, ends[:-1], 1)])
         return rows.error(predicted, self.tree.criterion)

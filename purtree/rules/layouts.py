@@ -100,7 +100,7 @@ def _steps(tree: Tree, header: Header) -> Iterator[tuple[Node, _Step]]:
             part = domain & held
             if i and part and isinstance(split.test, Subset) and column.kind == "category":
                 domain = part.with_missing(domain.missing)  # Of the others, those still possible.
-            twin = header.multiway and not split.test.exhausts and len(column.levels) == 2
+            twin = header.multiway and not split.test.exhausts_column and len(column.levels) == 2
             condition = say_condition(column, domain, braces=twin)
             region = step.region.replace(column.name, part) if part else whole
             needed = part.size > 0 if header.blends else bool(part)

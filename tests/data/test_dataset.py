@@ -1,9 +1,13 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
+from hypothesis import given
 
 import purtree as pt
+from purtree.data.encoding import conform
+from purtree.strategies import datasets
 
 SCHEMA = pt.Schema(
     [pt.Column("colour", "category", ("blue", "red")), pt.Column("age")],
@@ -60,3 +64,33 @@ def test_every_copy_is_read_only():
     for data in DATA, DATA.take([0, 1, 2]), pickle.loads(pickle.dumps(DATA)):
         assert data == DATA
         assert not any(array.flags.writeable for array in (data.x, data.y, data.weights))
+
+
+def test_it_owns_its_arrays_even_where_they_were_read_only_views():
+    frame = pd.DataFrame({"k": [0.0, 1.0], "w": [1.0, 2.0]})
+    schema = pt.Schema([pt.Column("k", "category", "ab")], [pt.Column("y")])
+    codes, weights = (frame[name].to_numpy().view() for name in frame)
+    codes.flags.writeable = weights.flags.writeable = False
+    data = pt.Dataset(schema, codes[None], codes[None], weights)
+    reweighted = data.reweighted(weights)
+    frame.loc[1, "k"], frame.loc[1, "w"] = 1e9, 0.0
+    assert (codes[1], weights[1]) == (1e9, 0)
+    assert (data.x.tolist(), data.weights.tolist(), reweighted.weights.tolist()) == (
+        [[0, 1]],
+        [1, 2],
+        [1, 2],
+    )
+
+
+@pytest.mark.parametrize("code", [0.5, 1e9])
+def test_a_code_that_is_no_date_is_refused(code):
+    with pytest.raises(pt.DataError, match="no date"):
+        pt.Dataset(pt.Schema([pt.Column("d", "date")], [pt.Column("y")]), [[code]], [[0]], [1])
+
+
+@given(datasets(max_targets=1))
+def test_its_frame_reads_back_as_the_same_rows(data):
+    frame = data.to_frame()
+    again = conform(data.schema, frame)
+    assert again.reweighted(frame.get("weight", again.weights)) == data
+    frame.iloc[0] = frame.iloc[-1]  # It is the caller's to change.

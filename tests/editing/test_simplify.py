@@ -28,7 +28,7 @@ def test_no_outcome_changes_and_nothing_is_left_to_do(tree, keep_names):
 @given(trees(max_leaves=20, max_inputs=2, max_targets=1, task="classification"), st.data())
 def test_predictions_agree(tree, data):
     simple = pt.simplify(tree, keep_names=False)
-    for row in data.draw(st.lists(rows(tree, missing=not tree.blends, unseen=False), min_size=5)):
+    for row in data.draw(st.lists(rows(tree, unseen=False), min_size=5)):
         assert pt.predict_one(simple, row) == pt.predict_one(tree, row)
 
 
@@ -36,6 +36,17 @@ def test_predictions_agree(tree, data):
 def test_no_evidence_is_lost(tree):
     leaves = pt.simplify(tree, keep_names=False).leaves
     assert sum(leaf.summary.rows for leaf in leaves) == tree.root.summary.rows
+
+
+def test_a_blended_row_keeps_its_outcome():
+    tree = rules(
+        "missing blends\nif x <= 0 then\n if z <= 0 then a [a: 10]\n if z > 0 then a [a: 6, b: 4]\nend\n"
+        "if x > 0 then b [a: 7, b: 13]\n"
+    )
+    row = {"x": None, "z": 1}  # It gets 6 of 10 from the first branch, and would get 16 of 20.
+    assert pt.predict_one(pt.simplify(tree), row) == pt.predict_one(tree, row) == "b"
+    assert pt.simplify(pt.pin_missing(tree)).n_leaves == 2
+    assert pt.simplify(pt.graft(tree, "R3", "a")).n_leaves == 1
 
 
 def test_empty_branches_join_siblings_that_agree():

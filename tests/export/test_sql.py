@@ -166,8 +166,15 @@ def test_sqlite_reads_an_imported_csv_file_whose_cells_are_all_text():
 def test_text_that_cannot_be_read_fails_and_is_never_taken_for_missing(database, kind, cell):
     if (database.dialect, cell) == ("spark", "45000"):
         pytest.skip("Spark's own cast takes these digits for a date")
-    with pytest.raises(Exception, match=cell if kind == "number" else None):
-        run(database, cut_at(5.0, column=pt.Column("x", kind)), [cell], "TEXT")
+    tree = cut_at(5.0, column=pt.Column("x", kind))
+    database.load({"x": "TEXT"}, [{"x": cell}])
+    expression = pt.to_sql(tree, dialect=database.dialect)
+    # These two take no text for a date, and say so. The others name the cell.
+    typed = {"duckdb": r"epoch_us\(VARCHAR\)", "postgresql": r"extract\(unknown, text\)"}
+    with pytest.raises(
+        Exception, match=typed.get(database.dialect, cell) if kind == "date" else cell
+    ):
+        database.select(expression)
 
 
 def test_duckdb_scores_the_churn_file_as_it_reads_it_with_yes_and_no_as_booleans():

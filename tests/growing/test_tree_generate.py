@@ -12,7 +12,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import purtree as pt
-from purtree.data.weighted_rows import WeightedRows
 from purtree.growing.choose import Splitter
 from purtree.growing.grow import attributes_of, way_of_choosing
 from purtree.growing.recipe import criterion_for
@@ -157,6 +156,8 @@ def test_no_input_is_changed(case):
 def test_a_grown_tree_round_trips(case):
     tree = pt.grow(*case)
     assert pt.from_rules(pt.to_rules(tree)) == tree
+    for each in tree, pt.prune(tree, alpha=0.5):  # Checking finds nothing to refuse or to mend.
+        assert evolve(each).root is each.root
 
 
 @pytest.mark.parametrize(
@@ -175,7 +176,7 @@ def test_choosing_leaves_a_sample_as_it_was(case):
     data, recipe = case
     criterion = criterion_for(recipe, data.schema)
     splitter = Splitter(data, recipe, criterion)
-    choose, d = way_of_choosing(splitter, criterion, None), splitter.sample(WeightedRows.of(data))
+    choose, d = way_of_choosing(splitter, criterion, None), splitter.everything()
 
     def generate(d):
         return run(tree_generate(d, attributes_of(data), choose, data.schema.targets))

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import purtree as pt
 from purtree.strategies import datasets
+from purtree.strategies.tree_strategy import trees
 from tests.pruning import oracle
 from tests.tables import table
 
@@ -115,3 +116,29 @@ def test_costs_rise_with_alpha_at_any_depth():
     assert pt.prune(tree, alpha=1).n_leaves == 1
     assert all(a < b for a, b in pairwise(pt.cost(tree, alpha=alpha) for alpha in range(3)))
     assert len(pt.pruning_working(tree, alpha=1).comparisons) == 5000
+
+
+@given(trees(evidence=True, task="classification", max_targets=1), st.floats(0, 5))
+def test_a_loss_of_ones_own_is_used_as_a_named_one_is(tree, alpha):
+    def errors(counts):
+        return counts.weight - max(counts.weights)
+
+    named = {"loss": "misclassification"}
+    assert pt.cost(tree, alpha=alpha, loss=errors) == pytest.approx(
+        pt.cost(tree, alpha=alpha, **named)
+    )
+    assert pt.prune(tree, alpha=alpha, loss=errors) == pt.prune(tree, alpha=alpha, **named)
+    assert pt.pruning_path(tree, loss=errors).n_leaves == pt.pruning_path(tree, **named).n_leaves
+
+
+@given(trees(evidence=True, task="regression", max_targets=1, max_leaves=7), st.floats(0, 5))
+def test_it_may_be_negative_and_may_rise_with_a_split(tree, alpha):
+    def loss(moments):
+        return -moments.weight * moments.centre / (1 + moments.spread)
+
+    best = min(pt.cost(each, alpha=alpha, loss=loss) for each in oracle.every_subtree(tree))
+    found = pt.prune(tree, alpha=alpha, loss=loss)
+    assert pt.cost(found, alpha=alpha, loss=loss) == pytest.approx(best, abs=1e-7)
+    assert pt.pruning_path(tree, loss=loss).tree_at(alpha) == found
+    with pytest.raises(pt.PurtreeError, match="finite"):
+        pt.prune(tree, alpha=alpha, loss=lambda _: math.nan)

@@ -1,11 +1,15 @@
 import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lark import Lark
 
 import purtree as pt
+from purtree import strategies as draws
 from purtree.model.wording import KEYWORDS, say_name
 from purtree.rules.parse import grammar
-from tests.rules.oracle import HEADER, POLICY, refusal
+from tests.rules.oracle import HEADER, POLICY, SAMPLES, refusal
 
 
 def pointed_at(error):
@@ -143,3 +147,33 @@ def test_loading_runs_no_code(tmp_path):
     refusal(f"{HEADER}if x < {code} then a\nelse b\n")
     assert pt.from_rules(f"purtree 1\ntarget y in {{{say_name(code)}}}\nalways {say_name(code)}\n")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.fixture(scope="module", params=["basic", "contextual"])
+def stock(request):
+    return Lark(grammar(), parser="lalr", lexer=request.param)
+
+
+def as_people_save_it(text):
+    commented = "# A note.\n\n" + text.replace("\n", "  # Why.\n \t\n  # if then end\n")
+    return [
+        text,
+        text.rstrip("\n"),
+        "\ufeff" + text.replace("\n", "\r\n"),
+        commented,
+        commented[:-1],
+    ]
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.rules")), ids=lambda path: path.stem)
+def test_stock_lark_reads_each_sample_however_it_is_saved(stock, path):
+    first, *others = as_people_save_it(path.read_text(encoding="utf-8"))
+    assert all(stock.parse(text) == stock.parse(first) for text in others)
+    assert pt.from_rules(others[-1]) == pt.from_rules(first)
+
+
+@given(draws.trees(), st.sampled_from(["nested", "flat"]))
+def test_stock_lark_reads_whatever_is_written(stock, tree, layout):
+    tree = tree if layout == "nested" else pt.pin_missing(tree)
+    leaves = list(stock.parse(pt.to_rules(tree, layout=layout)).find_data("leaf"))
+    assert len(leaves) == tree.n_leaves

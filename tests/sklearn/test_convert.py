@@ -2,7 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier
+from sklearn.tree import (
+    DecisionTreeClassifier,
+    DecisionTreeRegressor,
+    ExtraTreeClassifier,
+    ExtraTreeRegressor,
+)
 
 import purtree as pt
 from purtree.sklearn import from_sklearn
@@ -105,3 +110,39 @@ def test_refusals():
 def test_an_input_may_be_called_y():
     model = DecisionTreeClassifier().fit([[0, 0], [0, 1]], ["a", "b"])
     assert pt.predict_one(from_sklearn(model, feature_names=["x", "y"]), {"y": 1}) == "b"
+
+
+needs_categories = pytest.mark.skipif(
+    "categorical_features" not in DecisionTreeClassifier().get_params(),
+    reason="categorical_features needs scikit-learn 1.10",
+)
+
+
+def categorical_rows(seed, letters):
+    rng = np.random.default_rng(seed)
+    kinds = pd.Series(rng.choice(list(letters), 3000)).where(rng.random(3000) > 0.1)
+    frame = pd.DataFrame(
+        {"x": rng.normal(size=3000), "kind": kinds, "code": rng.integers(3, 60, 3000)}
+    )
+    return frame, frame["x"] + kinds.isin(list("adfg")) + frame["code"] % 3 + rng.normal(size=3000)
+
+
+@needs_categories
+@pytest.mark.filterwarnings("ignore:.*unseen categories")
+@pytest.mark.parametrize(
+    "learner", [DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeRegressor]
+)
+def test_categorical_features_give_the_same_predictions(learner):
+    frame, y = categorical_rows(0, "abcdefgh")
+    model = learner(categorical_features=["kind", "code"], random_state=0)
+    model.fit(frame, y > 1.5 if learner is DecisionTreeClassifier else y)
+    new, _ = categorical_rows(1, "abcdefghz")
+    assert (pt.predict(from_sklearn(model), new) == model.predict(new)).all()
+
+
+@needs_categories
+def test_an_unknown_kind_of_split_is_refused():
+    model = DecisionTreeRegressor(max_depth=1).fit([[0], [1]], [0, 1])
+    model.tree_.split_kind[0] = 7
+    with pytest.raises(pt.PurtreeError, match="does not know"):
+        from_sklearn(model)

@@ -2,8 +2,13 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from sklearn.datasets import make_classification, make_regression
-from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, BaggingRegressor
+from sklearn.datasets import load_digits, load_iris, make_classification, make_regression
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    BaggingClassifier,
+    BaggingRegressor,
+    RandomForestClassifier,
+)
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder
@@ -200,3 +205,45 @@ def test_bagged_regression():
 def test_a_bad_option_is_named(options):
     with pytest.raises(pt.PurtreeError, match=next(iter(options))):
         TreeClassifier(**options).fit(X, CLASSES)
+
+
+def test_a_tree_that_is_put_in_is_matched_by_name():
+    frame, labels = load_iris(return_X_y=True, as_frame=True)
+    model = TreeClassifier(max_depth=3).fit(frame, labels)
+    options = {"y": labels, "levels": {"target": [2, 0, 1]}}
+    model.tree_ = tree = pt.grow(
+        pt.dataset(frame[frame.columns[::-1]], **options), pt.cart(max_depth=3)
+    )
+    assert model.score(frame, labels) > 0.97
+    assert (model.predict_proba(frame) == pt.predict_proba(tree, frame)[:, [1, 2, 0]]).all()
+    assert model.feature_importances_.tolist() == [pt.importances(tree)[name] for name in frame]
+
+    model.tree_ = pt.rename(tree, {tree.root.test.column: "other"})
+    with pytest.raises(pt.PurtreeError, match="no column 'other'"):
+        model.predict(frame)
+    model.tree_ = pt.grow(pt.dataset(frame, y=labels + 1))
+    with pytest.raises(
+        pt.PurtreeError, match=r"gives \(1, 2, 3\), and the estimator was fitted for"
+    ):
+        model.predict(frame)
+
+
+def test_max_features_makes_a_random_forest_as_good_as_scikit_learns():
+    x, y = load_digits(return_X_y=True)
+    ours = BaggingClassifier(TreeClassifier(max_features="sqrt"), 30, random_state=0)
+    theirs = RandomForestClassifier(30, random_state=0)
+    scores = [each.fit(x[::2], y[::2]).score(x[1::2], y[1::2]) for each in (ours, theirs)]
+    assert scores[0] == pytest.approx(scores[1], abs=0.015)
+    one, same, other = (
+        TreeClassifier(max_features=2, random_state=n).fit(x, y).tree_ for n in (1, 1, 2)
+    )
+    assert one == same != other
+
+
+def test_poisson_and_its_ccp_alpha_are_scikit_learns():
+    rng = np.random.default_rng(0)
+    x = rng.permuted(np.tile(np.arange(400.0), (3, 1)), axis=1).T
+    y = rng.poisson(np.exp(x[:, 0] / 200))
+    options = {"criterion": "poisson", "min_samples_leaf": 20, "ccp_alpha": 0.01}
+    ours, theirs = TreeRegressor(**options).fit(x, y), DecisionTreeRegressor(**options).fit(x, y)
+    assert ours.predict(x) == pytest.approx(theirs.predict(x))
