@@ -1,4 +1,4 @@
-"""Memory stays in step with the size of a tree, however deep it is and however many codes it has."""
+"""Memory stays in step with the size of a tree, whatever its depth and its number of codes."""
 
 import tracemalloc
 

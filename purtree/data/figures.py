@@ -32,7 +32,7 @@ def most_classes(schema: Schema) -> int:
 
 
 def unit_of(heaviest: float) -> float:
-    """1 for ordinary weights, so that whole ones stay whole; else a power of two near the heaviest."""
+    """1 for ordinary weights, so that whole ones stay whole; else a power of two near them."""
     exponent = math.frexp(heaviest)[1]
     return 1.0 if abs(exponent) < 30 else 2.0 ** max(-1000, exponent - 1)
 

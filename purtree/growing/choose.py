@@ -60,7 +60,7 @@ class Splitter:
         return self._sample(self.common.branches[0].tolist(), 0, space, 0, len(self.data))
 
     def _loose(self, rows: WeightedRows, depth: int) -> Sample:
-        """Some rows that get a workspace only if they are divided, so that few are alive at once."""
+        """Some rows that get a workspace only if they are divided, so that few exist at once."""
         figures = figures_of(rows.data, rows.places, rows.weights, self.common.settings)
         return self._sample(figures, depth, rows, 0, len(rows))
 

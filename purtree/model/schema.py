@@ -162,7 +162,7 @@ class Column:
         return codes if self.kind == "number" else (codes * self.unit).astype("datetime64[us]")
 
     def can_write(self, code: Any) -> Any:
-        """Whether a code, or each of some, has a spelling: a date's is infinite, or whole and real."""
+        """Whether codes have a spelling: that of a date is infinite, or whole and in range."""
         first, last = (end // self.unit for end in CALENDAR)
         real = (np.floor(code) == code) & (code >= first) & (code <= last)
         return real | np.isinf(code) | (self.kind == "number")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from attrs import field, fields, frozen
+from attrs import field, fields_dict, frozen
 
 from purtree.model.checks import checked_root
 from purtree.model.criteria import CRITERIA, Criterion, Loss, loss_named, losses_for
@@ -109,8 +109,8 @@ def sound_tree(schema: Schema, root: Node, loss: Loss, monotonic: Monotonic) -> 
         return Tree(schema, root, loss, monotonic)
     tree = object.__new__(Tree)
     values = schema, root, loss, (), NodeTable(schema, root)
-    for each, value in zip(fields(Tree), values, strict=True):
-        object.__setattr__(tree, each.name, value)
+    for name, value in zip(fields_dict(Tree), values, strict=True):
+        object.__setattr__(tree, name, value)
     return tree
 
 

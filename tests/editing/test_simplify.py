@@ -40,7 +40,8 @@ def test_no_evidence_is_lost(tree):
 
 def test_a_blended_row_keeps_its_outcome():
     tree = rules(
-        "missing blends\nif x <= 0 then\n if z <= 0 then a [a: 10]\n if z > 0 then a [a: 6, b: 4]\nend\n"
+        "missing blends\nif x <= 0 then\n"
+        "if z <= 0 then a [a: 10]\nif z > 0 then a [a: 6, b: 4]\nend\n"
         "if x > 0 then b [a: 7, b: 13]\n"
     )
     row = {"x": None, "z": 1}  # It gets 6 of 10 from the first branch, and would get 16 of 20.

@@ -32,7 +32,7 @@ def test_a_named_criterion_written_out_gives_the_same_tree(name, preset, targets
 
 def test_a_criterion_gets_the_share_of_every_class_in_order():
     seen = []
-    data = pt.dataset({"x": [1, 2, 3, 4]}, y=list("caaa"), levels={"y": "a b c".split()})
+    data = pt.dataset({"x": [1, 2, 3, 4]}, y=list("caaa"), levels={"y": ["a", "b", "c"]})
     pt.grow(data, pt.cart(criterion=lambda p: seen.append(p.tolist()) or 0.0, max_depth=1))
     assert [0.75, 0, 0.25] in seen
     assert np.sum(seen, axis=1) == pytest.approx(1)

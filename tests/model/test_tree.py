@@ -51,7 +51,7 @@ def test_changing_a_list_afterwards_changes_nothing():
         (CLASSES, Split(Threshold("x", 1), (A, B), missing=2), "`missing` names one"),
         (CLASSES, Split(Threshold("x", 1), (A, "b")), "made of Leaf and Split"),
         (CLASSES, Split(Subset("x", [1]), (A, B)), "does not suit"),
-        (CLASSES, Split(Multiway("k", "r q p".split()), (A, B, B)), "in that order"),
+        (CLASSES, Split(Multiway("k", ["r", "q", "p"]), (A, B, B)), "in that order"),
         (CLASSES, Split(pt.IsMissing("x", 2), (A, B)), "0 or 1"),
         (CLASSES, Split("x <= 1", (A, B)), "needs a test"),
         (NUMBERS, Leaf("a"), "is a number"),
