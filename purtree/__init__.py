@@ -13,6 +13,7 @@ from purtree.audit.report import report
 from purtree.autofit.fit import fit
 from purtree.comparing.changes import Change, Diff
 from purtree.comparing.check_monotonic import Monotonicity, check_monotonic
+from purtree.comparing.counterexample import Proof
 from purtree.comparing.diff import diff
 from purtree.data.build import dataset
 from purtree.data.dataset import Dataset
@@ -21,6 +22,7 @@ from purtree.drawing.dot import to_dot
 from purtree.drawing.svg import to_svg
 from purtree.drawing.text import to_text
 from purtree.editing.addresses import Position, node_at, paths_to, walk_paths
+from purtree.editing.annotate import annotate
 from purtree.editing.force_split import force_split
 from purtree.editing.graft import collapse, graft
 from purtree.editing.mapping import map_leaves, map_tests, prune_where, rename
@@ -49,10 +51,11 @@ from purtree.growing.measures import (
 from purtree.growing.recipe import Recipe, c45, cart, id3
 from purtree.growing.stopping import NodeView
 from purtree.growing.working import Working, working
+from purtree.model.decisions import Decision
 from purtree.model.nodes import Leaf, Node, Split, fold, walk
 from purtree.model.schema import Column, Schema
 from purtree.model.summaries import Counts, Joint, Moments, PoissonMoments
-from purtree.model.tests import IsMissing, Multiway, Subset, Test, Threshold
+from purtree.model.tests import Compound, IsMissing, Multiway, Subset, Test, Threshold
 from purtree.model.tree import Tree
 from purtree.prediction.batch import apply, predict, predict_proba
 from purtree.prediction.explain import Explanation, explain
@@ -63,6 +66,7 @@ from purtree.pruning.pessimistic import prune_pessimistic
 from purtree.pruning.reduced_error import prune_reduced_error
 from purtree.pruning.truncate import truncate
 from purtree.rules.load import from_rules, load
+from purtree.rules.prove import prove
 from purtree.rules.write import save, to_rules
 from purtree.selection.cross_validate import CrossValidation, cross_validate, repeated_holdout
 from purtree.selection.pruning_table import PruningTable, pruning_table
@@ -76,10 +80,12 @@ __all__ = [
     "Change",
     "ClassEvaluation",
     "Column",
+    "Compound",
     "Counts",
     "CrossValidation",
     "DataError",
     "Dataset",
+    "Decision",
     "Diff",
     "Explanation",
     "Importances",
@@ -95,6 +101,7 @@ __all__ = [
     "NumberEvaluation",
     "PoissonMoments",
     "Position",
+    "Proof",
     "PruningPath",
     "PruningTable",
     "PruningWorking",
@@ -112,6 +119,7 @@ __all__ = [
     "Tree",
     "Tuning",
     "Working",
+    "annotate",
     "apply",
     "c45",
     "cart",
@@ -152,6 +160,7 @@ __all__ = [
     "predict",
     "predict_one",
     "predict_proba",
+    "prove",
     "prune",
     "prune_pessimistic",
     "prune_reduced_error",

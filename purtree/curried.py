@@ -25,10 +25,12 @@ from purtree import (
     Change,
     ClassEvaluation,
     Column,
+    Compound,
     Counts,
     CrossValidation,
     DataError,
     Dataset,
+    Decision,
     Diff,
     Explanation,
     Importances,
@@ -44,6 +46,7 @@ from purtree import (
     NumberEvaluation,
     PoissonMoments,
     Position,
+    Proof,
     PruningPath,
     PruningTable,
     PruningWorking,
@@ -87,6 +90,7 @@ def _curry_on_rows(function: Callable[Concatenate[S, Any, P], R]) -> CurriedOnRo
     return cast(CurriedOnRows[S, P, R], _curry(function))
 
 
+annotate = _curry(pt.annotate)
 apply = _curry_on_rows(pt.apply)
 check_monotonic = _curry(pt.check_monotonic)
 collapse = _curry(pt.collapse)
@@ -124,6 +128,7 @@ pin_missing = _curry(pt.pin_missing)
 predict = _curry_on_rows(pt.predict)
 predict_one = _curry_on_rows(pt.predict_one)
 predict_proba = _curry_on_rows(pt.predict_proba)
+prove = _curry(pt.prove)
 prune = _curry(pt.prune)
 prune_pessimistic = _curry_on_rows(pt.prune_pessimistic)
 prune_reduced_error = _curry_on_rows(pt.prune_reduced_error)

@@ -44,7 +44,7 @@ def test_a_pages_links_lead_somewhere(page):
 def test_the_readme_shows_the_rules_and_the_picture_that_its_command_gives(tmp_path):
     command = [sys.executable, ROOT / "examples" / "churn_rules.py", tmp_path / "churn.svg"]
     rules = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    assert rules.partition("\n\n")[2] in blocks(PAGES[0], "text")
+    assert rules.split("\n\n")[1].removeprefix("begin\n") + "\n" in blocks(PAGES[0], "text")
     assert (tmp_path / "churn.svg").read_bytes() == (ROOT / "docs" / "churn.svg").read_bytes()
 
 

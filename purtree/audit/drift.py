@@ -99,7 +99,11 @@ def examine_input(column: Column, table: Table) -> InputFinding:
     """Count the gaps and the unseen categories in one input."""
     series = table[column.name].take(table.filled())
     if not column.categorical:
-        return InputFinding(column.name, int(np.isnan(encode_series(column, series)).sum()), [])
+        return InputFinding(
+            column.name,
+            int(np.isnan(encode_series(evolve(column, default=None), series)).sum()),
+            [],
+        )
     series, labels = series.labelled()
     codes, unknown = read_levels(column, series, labels)
     counts = labels.counts()

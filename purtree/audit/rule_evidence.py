@@ -12,6 +12,7 @@ from purtree.drawing.bars import NumberScale, scales
 from purtree.drawing.labels import plain
 from purtree.drawing.markup import Markup, tag
 from purtree.drawing.palette import ACCENT, LINE, SHADE
+from purtree.model.regions import say_guard
 from purtree.model.tree import Tree
 from purtree.support.numbers import amount
 
@@ -55,7 +56,7 @@ def _axis(scale: Any) -> _Axis:
 def _statement(finding: Finding, scaled: Sequence[Any]) -> Markup:
     several = len(finding.conditions) > 1
     condition = " or ".join(f"({each})" if several else each for each in finding.conditions)
-    parts = _DATE.split(f"if {condition} then" if condition else "always")
+    parts = _DATE.split(say_guard(condition))
     words = [tag("span", part, class_="date") if i % 2 else part for i, part in enumerate(parts)]
     chips = []
     for scale, outcome in zip(scaled, finding.outcome, strict=True):

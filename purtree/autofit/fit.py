@@ -4,6 +4,7 @@
 2. With a few more trees they form a committee, which labels rows imagined between the real ones.
 3. Drafts are grown on the real and the imagined rows together and pruned, and the best is kept.
 4. Its thresholds are set between real values, and its evidence is counted on the real rows.
+5. Inputs that were never missing get defaults, and figures lose the digits that mean nothing.
 """
 
 from collections.abc import Mapping
@@ -15,17 +16,20 @@ from attrs import evolve
 from toolz import pipe
 
 from purtree.autofit.committee import convene, imagine
+from purtree.autofit.defaults import with_defaults
 from purtree.autofit.leaf_price import FEW, Learn, Trials, run_trials
 from purtree.autofit.rounding import tidy
 from purtree.autofit.screening import screen
 from purtree.autofit.trim import choose, mistakes, trim
-from purtree.data.class_weights import ClassWeight, weigh_classes
+from purtree.data.class_weights import weigh_classes
 from purtree.data.dataset import Dataset, check_data
+from purtree.editing.digits import round_evidence
 from purtree.editing.redecide import redecide
 from purtree.editing.refit import refit
 from purtree.evaluation.folds import generator, on_each
 from purtree.growing.grow import grow
 from purtree.growing.recipe import Recipe
+from purtree.model.factors import ClassWeight
 from purtree.model.tree import Tree
 from purtree.support.errors import check_number
 
@@ -73,9 +77,11 @@ def fit(
     return pipe(  # type: ignore[no-any-return]
         choose(drafts, trials.alpha, size, max_leaves),
         partial(tidy, data=real),
-        partial(refit, data=real),
+        partial(refit, data=data, class_weight=class_weight),
         redecide,
         partial(trim, alpha=0, size=size),
+        partial(with_defaults, data=data),
+        round_evidence,
     )
 
 

@@ -10,9 +10,15 @@ import click
 import purtree as pt
 from purtree.cli import options
 from purtree.cli.base import Command, Comparison, check_output, emit
+from purtree.cli.provenance import noted, read_with_digest
 from purtree.data.encoding import find_class
 from purtree.data.numerals import read_literal
+from purtree.editing.digits import round_evidence
 from purtree.export.sql_dialects import DIALECTS
+from purtree.model.nodes import summary_of
+from purtree.rules.load import read_fragment
+from purtree.rules.prove import prove_claim
+from purtree.support.numbers import counted
 
 _FORMATS: dict[str, Callable[..., str]] = {
     "sql": pt.to_sql,
@@ -32,7 +38,10 @@ _PICTURES = ("svg", "dot", "text")
 @click.command(cls=Command)
 @options.rules
 @options.monotonic
-def check(rules: str, monotonic: dict[str, int] | None) -> None:
+@click.option(
+    "--expect", metavar="CLAIM", multiple=True, help="Also prove 'CONDITION gives OUTCOME'."
+)
+def check(rules: str, monotonic: dict[str, int] | None, expect: Sequence[str]) -> None:
     """Prove that exactly one rule fits any row.
 
     Otherwise show the lines at fault and an example row, and exit with 1.
@@ -40,9 +49,16 @@ def check(rules: str, monotonic: dict[str, int] | None) -> None:
     tree = pt.load(rules)
     size = "1 leaf" if tree.n_leaves == 1 else f"{tree.n_leaves:,} leaves"
     emit(f"{rules}: no gap, overlap or unreachable rule. The rules make a tree of {size}.")
+    if tree.expectations:
+        emit(f"{counted(len(tree.expectations), '`expect` line')}: proved.")
+    verdicts: list[object] = []
+    for claim in expect:
+        verdicts.append(prove_claim(tree, read_fragment(claim, "claim", tree.schema)))
+        emit(f"{claim}: {verdicts[-1]}")
     if monotonic or tree.monotonic:
-        emit(verdict := pt.check_monotonic(tree, monotonic))
-        click.get_current_context().exit(0 if verdict else 1)
+        verdicts.append(pt.check_monotonic(tree, monotonic))
+        emit(verdicts[-1])
+    click.get_current_context().exit(0 if all(verdicts) else 1)
 
 
 @click.command(cls=Comparison)
@@ -87,16 +103,18 @@ def refit(
 ) -> None:
     """Count each rule's evidence afresh on DATA, as after an edit.
 
-    The new file has neither the comments nor the `expect` lines of the old one.
+    Outcomes, comments and `expect` lines stay. Rows are weighed as the file's header says.
     """
     check_output(output, rules, data)
     tree = pt.load(rules)
     weights = options.class_weight_in(tree.schema, class_weight)
-    tree = pt.refit(tree, pt.read_table(data, **reading), class_weight=weights)
+    table, digest = read_with_digest(data, **reading)
+    tree = pt.refit(tree, table, class_weight=weights)
     if cutoff is not None:
         label, share = options.pair(cutoff, "CLASS=SHARE", last=True)
         chosen = {find_class(tree.schema.targets, label): read_literal(share)}
         tree = pt.redecide(tree, cutoff=chosen)
+    tree = noted(round_evidence(tree), summary_of(tree.root).rows, digest)
     emit(pt.to_rules(tree, layout=layout), output)
 
 

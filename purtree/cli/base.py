@@ -31,6 +31,11 @@ class Command(click.Command):
 
     refused = 1
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Also keep each value as it was typed."""
+        ctx.meta["typed"] = self.make_parser(ctx).parse_args(list(args))[0]
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with (

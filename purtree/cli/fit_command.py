@@ -9,6 +9,7 @@ from attrs import frozen
 import purtree as pt
 from purtree.cli import options
 from purtree.cli.base import Command, abruptly_interruptible, check_output, emit
+from purtree.cli.provenance import noted, read_with_digest
 from purtree.data.conversion import is_gap
 from purtree.data.numerals import read_literal
 from purtree.data.table import Table
@@ -60,6 +61,7 @@ def _take(settings: dict[str, Any], *names: str) -> dict[str, Any]:
 @click.option("--holdout", type=_SHARE, metavar="SHARE", help="Set rows aside, and test on them.")
 @options.layout
 @click.option("--task", type=click.Choice(get_args(Task)), help="If the target does not tell.")
+@click.option("--event", metavar="CLASS", help="The class whose rate matters.")
 @options.columns_option("--ignore", help="Leave these out.")
 @options.columns_option("--categorical", help="Take these as categories.")
 @options.columns_option("--ordered", help="Cut these categories only in their order.")
@@ -99,12 +101,13 @@ def fit(data: str, output: str | None, holdout: float | None, layout: Any, **set
     check_output(output, data)
     reading = _take(settings, "encoding", "decimal", "date_format", "sheet")
     lists = _take(settings, "target", "ignore", "categorical", "ordered")
-    columns = _take(settings, "levels", "task", "weight", "keep_identifiers")
+    columns = _take(settings, "levels", "task", "event", "weight", "keep_identifiers")
     growth = {k: v for k, v in _take(settings, "criterion", *_LIMITS).items() if v is not None}
     method = _Method(**settings, growth=growth)
     pruning = _pruning(method)
     with abruptly_interruptible():
-        rows = _dataset(pt.read_table(data, **reading), lists, **columns)
+        table, digest = read_with_digest(data, **reading)
+        rows = _dataset(table, lists, **columns)
         _tell(*_describe(rows))
         train, test = (
             pt.holdout(rows, test_size=holdout, seed=method.seed) if holdout else (rows, None)
@@ -115,7 +118,7 @@ def fit(data: str, output: str | None, holdout: float | None, layout: Any, **set
             _tell("For fewer, use --max-leaves.")
         if test is not None:
             _tell(f"\nOn the {len(test):,} rows that were held out:", str(pt.evaluate(tree, test)))
-        rules = pt.to_rules(tree, layout=layout)
+        rules = pt.to_rules(noted(tree, len(train), digest), layout=layout)
     emit(rules, output)
 
 
@@ -124,12 +127,12 @@ def _tell(*lines: str) -> None:
 
 
 def _dataset(
-    table: Table, lists: dict[str, Any], levels: Iterable[str], **others: Any
+    table: Table, lists: dict[str, Any], levels: Iterable[str], event: str | None, **others: Any
 ) -> pt.Dataset:
     names: dict[str, Any] = {key: options.columns_in(table, each) for key, each in lists.items()}
     pairs = (options.pair(each, "COLUMN=A,B,...") for each in levels)
     listed = {name: _levels(options.items(values)) for name, values in pairs}
-    return pt.dataset(table, levels=listed, **names, **others)
+    return pt.dataset(table, levels=listed, event=event, **names, **others)
 
 
 def _levels(texts: list[str]) -> list[Any]:
@@ -143,7 +146,9 @@ def _describe(rows: pt.Dataset) -> Iterable[str]:
     for target in rows.schema.targets:
         shown = ", ".join(map(say_value, target.levels[:10])) + ", …" * (len(target.levels) > 10)
         kind = f"classes {shown}" if target.categorical else "a number (regression)"
-        yield f"Target {say_name(target.name)}: {kind}"
+        event = target.event_class
+        rate = "" if event is None else f". Rates are shown for {say_value(event)}"
+        yield f"Target {say_name(target.name)}: {kind}{rate}"
     for kind, heading in _KINDS.items():
         names = [
             say_name(each.name) + (f" ({len(each.levels):,})" if each.categorical else "")

@@ -12,6 +12,7 @@ from purtree.data.cells import from_objects
 from purtree.data.conversion import read_levels
 from purtree.data.sources.frames import decoded
 from purtree.data.table import Series
+from purtree.model.conditions import Condition, Within
 from purtree.model.domains import (
     BOTTOM,
     TOP,
@@ -23,10 +24,11 @@ from purtree.model.domains import (
     union,
 )
 from purtree.model.epoch import CALENDAR, MICROSECONDS_A_DAY
-from purtree.model.nodes import Split
+from purtree.model.nodes import Split, is_listed
 from purtree.model.overlaps import Divide
 from purtree.model.regions import Region
 from purtree.model.schema import Column, Schema, Value, typed
+from purtree.model.tests import Compound
 from purtree.model.tree import Tree
 from purtree.support.arrays import Floats
 from purtree.support.errors import PurtreeError
@@ -82,12 +84,27 @@ def divider(tree: Tree, joint: Schema) -> Divide:
     """How a tree's splits divide regions of the joint columns."""
     translators = cache(lambda name: translator(tree.schema[name], joint[name]))
 
+    @cache
+    def translated(test: Compound) -> Compound:
+        return Compound(translate(test.condition, translators, joint))
+
     def divide(split: Split, region: Region) -> list[Region]:
+        if is_listed(split):
+            return region.divide(Split(translated(split.test), ()))
         name = split.test.column
         domains = map(translators(name), split.domains(tree.schema[name]))
         return [region.narrow(name, domain) for domain in domains]
 
     return divide
+
+
+def translate(condition: Condition, translators: Callable[[str], Any], schema: Schema) -> Condition:
+    """A condition on the columns of another schema, given each column's `translator`."""
+
+    def change(each: Within) -> Within:
+        return Within(schema[each.column.name], translators(each.column.name)(each.domain))
+
+    return condition.mapped(change)
 
 
 def translator(own: Column, joint: Column) -> Callable[[Any], Domain]:

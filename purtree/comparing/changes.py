@@ -8,7 +8,7 @@ import numpy as np
 from attrs import evolve, field, frozen
 
 from purtree.data.encoding import encode_row
-from purtree.model.regions import Region
+from purtree.model.regions import Region, say_guard
 from purtree.model.summaries import Outcome
 from purtree.model.tree import Tree
 from purtree.model.wording import say_outcome
@@ -36,11 +36,10 @@ class Change:
     _region: Region = field(eq=False)
 
     def __contains__(self, row: Mapping[str, Any]) -> bool:
-        region = self._region
-        return encode_row([region.schema[name] for name in region.bounds], row) in region
+        return encode_row(self._region.columns, row) in self._region
 
     def __repr__(self) -> str:
-        where = f"if {self.condition} then" if self.condition else "always"
+        where = say_guard(self.condition)
         return f"{where} {say_outcome(self.before)} -> {say_outcome(self.after)}"
 
 

@@ -55,7 +55,7 @@ def check_monotonic(tree: Tree, monotonic: Mapping[str, int] | None = None) -> M
     """Prove that the answer only rises (+1) or only falls (-1) with each of these inputs.
 
     They default to `tree.monotonic`. For two classes the answer is both the probability of the
-    second and the outcome. Other inputs may hold anything, missing values included, except where
+    event and the outcome. Other inputs may hold anything, missing values included, except where
     the tree blends its branches for them.
 
     >>> tree = pt.grow(pt.dataset({"x": [1, 3, 5]}, y=[1.5, 4.5, 2.5]))

@@ -12,6 +12,7 @@ from purtree.model.nodes import Leaf, descend
 from purtree.model.overlaps import Divide, overlaps
 from purtree.model.regions import Region
 from purtree.model.schema import Schema, typed
+from purtree.model.solver import Solver
 from purtree.model.tree import Tree, check_tree
 from purtree.prediction.find_leaves import Codes, find_ends
 from purtree.support.arrays import Floats, Ints
@@ -44,6 +45,13 @@ def diff(a: Tree, b: Tree, data: Any = None) -> Diff:
     unlike = [others[after[others] != own] for own, others in zip(before, met, strict=True)]
     firsts = np.arange(a.n_leaves).repeat([len(others) for others in unlike])
     pairs = np.column_stack([firsts, np.concatenate(unlike)])
+    if a.table.has_lists or b.table.has_lists:
+        solver = Solver([*regions[0], *regions[1]])
+        pairs = pairs[
+            np.array(
+                [solver.has_row(regions[0][i], regions[1][j]) for i, j in pairs.tolist()], bool
+            )
+        ]
     notes, counts = list(_notes(a, b)), None
     if data is not None:
         codes = encode(schema.inputs, data)

@@ -11,7 +11,7 @@ from purtree.data.conversion import read_numbers
 from purtree.data.dataset import Dataset, assemble
 from purtree.data.encoding import keep_labelled, loosen, stack
 from purtree.data.inference import FEW, categorize, has_few_whole, infer, is_identifier
-from purtree.data.roles import given_targets, named_targets, names_in, read_weights
+from purtree.data.roles import given_targets, named_targets, names_in, read_weights, with_events
 from purtree.data.sources.frames import is_column, open_table
 from purtree.data.table import Series, Table
 from purtree.model.schema import Column, Schema, Task, Value
@@ -48,6 +48,7 @@ def dataset(
     ordered: Names = None,
     levels: Mapping[str, Iterable[Value]] | None = None,
     weight: Any = None,
+    event: Value | None = None,
     keep_identifiers: bool = False,
     encoding: str | None = None,
     decimal: str | None = None,
@@ -69,6 +70,8 @@ def dataset(
         levels: a column's categories or classes, in the order to list them. Any other value
             in that column is refused.
         weight: the rows' weights, or the name of their column. A row of weight 0 is left out.
+        event: the class whose rate matters. Of two, it is by default true, 1 or yes; or else the
+            second, if their order was stated; or else it is assumed to be the rarer.
         keep_identifiers: keep text that differs in nearly every row, and numbers of rows.
         encoding, decimal, date_format, sheet: as for `read_table`.
 
@@ -107,7 +110,13 @@ def dataset(
         raise DataError("There are no inputs: every column is a target or was left out.")
     inputs, codes = zip(*found, strict=True)
     weights = weights if rows is None else weights[rows]
-    return assemble(Schema(inputs, outputs), stack(codes, len(weights)), outcomes, weights)
+    stated = [s.name in listed or getattr(s.cells, "listed", False) for s in targets]
+    outputs = with_events(outputs, stated, outcomes, weights, event)
+    weight = source.schema.weight if weight is None and isinstance(source, Dataset) else weight
+    schema = Schema(
+        inputs, outputs, weight if isinstance(weight, str) and weight not in predicted else None
+    )
+    return assemble(schema, stack(codes, len(weights)), outcomes, weights)
 
 
 def _listed(levels: Any) -> dict[str, list[Value]]:

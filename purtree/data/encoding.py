@@ -12,11 +12,14 @@ from purtree.data.cells import from_objects
 from purtree.data.conversion import level_matcher, read_instants, read_levels, read_numbers
 from purtree.data.dataset import Dataset, assemble
 from purtree.data.inference import categorize
+from purtree.data.roles import read_weights
 from purtree.data.sources.frames import array_names, is_column, table_of
 from purtree.data.table import Series, Table
 from purtree.model.schema import Column, Schema, Value
+from purtree.model.wording import say_cell
 from purtree.support.arrays import Array, Floats
 from purtree.support.errors import DataError, suggest, warn
+from purtree.support.numbers import counted
 
 _BLOCK = 4096
 
@@ -52,7 +55,7 @@ def _each(columns: Sequence[Column], table: Table) -> list[Array]:
 
 
 def _requires(columns: Sequence[Column]) -> bool:
-    return any(column.required for column in columns)
+    return not all(column.domain.missing for column in columns)
 
 
 def _check_width(schema: Schema, width: int) -> None:
@@ -107,7 +110,7 @@ def read_cell(column: Column, cell: Any) -> Any:
             return float(cell)
     elif isinstance(cell, str | int) and (code := column.code(cell)) == code:
         return column.levels[int(code)]
-    if not column.required and (cell is None or (isinstance(cell, float) and cell != cell)):
+    if column.domain.missing and (cell is None or (isinstance(cell, float) and cell != cell)):
         return None
     if is_column(cell):
         raise DataError(
@@ -129,9 +132,9 @@ def pick_row(columns: Sequence[Column], table: Table, position: int) -> dict[str
     for column in columns:
         series = table[column.name]
         if column.categorical:
-            code = encode_series(column, series.take(np.array([position])))[0]
+            code = encode_series(evolve(column, default=None), series.take(np.array([position])))[0]
         else:
-            code = encode_series(evolve(column, required=False), series)[position]
+            code = encode_series(evolve(column, required=False, default=None), series)[position]
         row[column.name] = column.value(float(code))
     return row
 
@@ -143,24 +146,33 @@ def find_class(targets: Sequence[Column], text: str) -> Value:
 
 
 def conform(
-    schema: Schema, rows: Any, *, needed: Collection[str] | None = None, new_classes: bool = False
+    schema: Schema,
+    rows: Any,
+    *,
+    needed: Collection[str] | None = None,
+    new_classes: bool = False,
+    weighted: bool = False,
 ) -> Dataset:
     """Rows with known outcomes under a tree's schema. A `Dataset` keeps its weights.
 
     Given `needed`, the other inputs need not be there, and may come back as missing. A class
-    that the schema lacks is refused or, with `new_classes`, listed after the schema's own.
+    that the schema lacks is refused or, with `new_classes`, listed after the schema's own. If
+    `weighted`, a table must have the column that the schema's weights came from.
     """
     if isinstance(rows, Dataset) and rows.schema == schema and not _requires(schema.inputs):
         return rows
     table = table_of(rows)
     needed = {column.name for column in schema.inputs} if needed is None else needed
     table.require(column.name for column in schema.inputs if column.name in needed)
-    kept = table.filled()
+    weights = rows.weights if isinstance(rows, Dataset) else read_weights(None, table)
+    if weighted and schema.weight is not None and not isinstance(rows, Dataset):
+        table.require([schema.weight], " The tree was counted with the weights in it.")
+        weights = read_weights(schema.weight, table)
+    kept = None if weights.all() else np.flatnonzero(weights)
     outcomes = [series.take(kept) for series in _outcomes(schema, rows, table)]
     found = [_classes(*pair, new_classes) for pair in zip(schema.targets, outcomes, strict=True)]
     targets, codes = zip(*found, strict=True)
     kept, y = keep_labelled(targets, stack(codes, len(codes[0])), kept)
-    weights = rows.weights if isinstance(rows, Dataset) else np.ones(len(table))
     absent = np.broadcast_to(np.nan, y.shape[1])
     x = [
         encode_series(column, table[column.name].take(kept)) if column.name in needed else absent
@@ -242,6 +254,10 @@ def encode_series(column: Column, series: Series) -> Array:
         codes = np.floor(read_instants(series) / column.unit)
     if column.required and (gaps := np.isnan(codes)).any():
         raise series.refusal(int(gaps.argmax()), "the value is missing, but it is required.")
+    if column.default is not None and (gaps := np.isnan(codes)).any():
+        default, rows = say_cell(column, column.default), counted(int(gaps.sum()), "row")
+        warn(f"Column {column.name!r} has no value in {rows}, and takes its default, {default}.")
+        return np.where(gaps, column.encode(column.default), codes)
     return codes
 
 

@@ -1,14 +1,17 @@
 """The columns that are no inputs: the targets and the weights, by name or by their values."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from attrs import evolve
 
-from purtree.data.conversion import read_numbers
+from purtree.data.cells import plain
+from purtree.data.conversion import level_matcher, read_numbers
 from purtree.data.dataset import check_weights
 from purtree.data.sources.frames import cells_of, is_column, name_targets, table_of
 from purtree.data.table import Series, Table
+from purtree.model.schema import Column, affirmative
 from purtree.support.arrays import Floats
 from purtree.support.errors import DataError
 
@@ -68,3 +71,25 @@ def read_weights(weight: Any, table: Table) -> Floats:
         raise DataError("Every weight is zero, so there are no rows to learn from.")
     check_weights(weights[weights > 0])
     return weights
+
+
+def with_events(
+    targets: Sequence[Column], stated: Sequence[bool], y: Floats, weights: Floats, event: Any
+) -> list[Column]:
+    """The targets with their events, given whether each one's classes came in a `stated` order."""
+    if event is not None:
+        codes = [level_matcher(target, untyped=True)(plain(event)) for target in targets]
+        if np.isnan(codes).all():
+            targets[0].place(event)
+        return [
+            target if np.isnan(code) else evolve(target, event=target.levels[int(code)])
+            for target, code in zip(targets, codes, strict=True)
+        ]
+    found = list(targets)
+    for t, target in enumerate(targets):
+        if len(target.levels) == 2 and not stated[t] and not affirmative(target.levels):
+            first_is_rarer = 2 * (weights * y[t]).sum() > weights.sum()
+            found[t] = (
+                evolve(target, event=target.levels[0], assumed=True) if first_is_rarer else target
+            )
+    return found

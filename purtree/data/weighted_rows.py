@@ -6,12 +6,13 @@ from typing import Any, TypeVar
 import numpy as np
 from attrs import frozen
 
-from purtree.data.class_weights import ClassWeight, weigh_classes
+from purtree.data.class_weights import weigh_classes
 from purtree.data.dataset import Dataset, assemble
 from purtree.data.encoding import conform
 from purtree.data.figures import figures_of, most_classes, reader, unit_of
 from purtree.kernels.layout import Settings
 from purtree.model.criteria import Criterion
+from purtree.model.factors import ClassWeight
 from purtree.model.nodes import Node, Split
 from purtree.model.summaries import Summary
 from purtree.model.tree import Tree, check_tree
@@ -65,8 +66,7 @@ class WeightedRows:
 
     def branches(self, split: Split) -> Ints:
         """The child that each row goes to, or -1 where it is blended."""
-        column = self.data.schema[split.test.column]
-        return split.branches(column, self.codes(column.name))
+        return split.branches(self.data.schema, self.codes)
 
     def divide(self, split: Split, shares: Sequence[float] = ()) -> list["WeightedRows"]:
         """The rows that go to each child.
@@ -143,12 +143,17 @@ def fold_rows(
 
 
 def labelled(
-    tree: Tree, rows: Any, *, new_classes: bool = False, class_weight: ClassWeight = None
+    tree: Tree,
+    rows: Any,
+    *,
+    new_classes: bool = False,
+    weighted: bool = False,
+    class_weight: ClassWeight = None,
 ) -> Dataset:
     """Rows with known outcomes, of which only the columns that the tree tests are needed."""
     check_tree(tree)
     needed = {column.name for column in tree.table.tested}
-    data = conform(tree.schema, rows, needed=needed, new_classes=new_classes)
+    data = conform(tree.schema, rows, needed=needed, new_classes=new_classes, weighted=weighted)
     if not len(data):
         raise DataError("There are no rows.")
     return weigh_classes(data, class_weight)

@@ -9,10 +9,10 @@ from attrs import frozen
 
 from purtree.data.encoding import read_row
 from purtree.drawing.bars import Gauge, scales
-from purtree.drawing.labels import label, plain
+from purtree.drawing.labels import label, plain, wrap
 from purtree.drawing.palette import BORDER, MUTED, PAPER, SHADE, class_colour
 from purtree.model.domains import Categories, Domain
-from purtree.model.nodes import Leaf, Node, Split, walk
+from purtree.model.nodes import Leaf, Node, Split, descend, is_listed, listed_rules, walk
 from purtree.model.regions import Region
 from purtree.model.schema import Column
 from purtree.model.summaries import per_target
@@ -107,10 +107,18 @@ def sketch(
 
 def _fitting_depth(tree: Tree, room: int) -> int:
     added: Counter[int] = Counter()
-    for node, depth in zip(tree.table.nodes, tree.table.depths, strict=True):
+    for node, depth in descend(tree.root, 0, _depths_below):
         added[depth] += len(node.children[1:])
     ends = accumulate(added[depth] for depth in range(_DEEPEST))
     return max(1, sum(1 + more <= room for more in ends))
+
+
+def _depths_below(split: Split, depth: int) -> list[int]:
+    """The rules of an ordered list hang from one card."""
+    return [
+        depth + (i == 0 or not (is_listed(split) and is_listed(child)))
+        for i, child in enumerate(split.children)
+    ]
 
 
 def _legend(tree: Tree) -> list[tuple[str, str]]:
@@ -149,6 +157,9 @@ def _cards(tree: Tree, max_depth: int, row: Mapping[str, Any] | None) -> Iterato
 def _below(
     tree: Tree, split: Split, at: _Place, index: int, row: Mapping[str, Any] | None
 ) -> Iterator[_Place]:
+    if is_listed(split):
+        yield from _listed(tree, split, at, index, row)
+        return
     column = tree.schema[split.test.column]
     taken = split.branch(read_row([column], row)) if row is not None and at.lit else -1
     parts = zip(split.domains(column), at.region.divide(split, blended=True), strict=True)
@@ -159,8 +170,20 @@ def _below(
         )
 
 
+def _listed(
+    tree: Tree, split: Split, at: _Place, index: int, row: Mapping[str, Any] | None
+) -> Iterator[_Place]:
+    values = read_row(tree.table.tested, row) if row is not None and at.lit else None
+    for number, (condition, child) in enumerate(listed_rules(split), 1):
+        lit = values is not None and (condition is None or condition.fits(values))
+        words = "else" if condition is None else f"{number}. {condition.say()}"
+        yield _Place(child, index, Branch(words, wrap(words), ""), at.depth + 1, at.region, lit)
+        values = None if lit else values
+
+
 def _branch(column: Column, domain: Domain, reached: Domain) -> Branch:
     """Say a branch, without the categories and the missing value that a test above has taken."""
+    domain = domain.with_missing(domain.missing and column.domain.missing)
     if reached:
         narrowed = isinstance(domain, Categories)
         domain = reached if narrowed else domain.with_missing(reached.missing)
@@ -181,7 +204,8 @@ def _face(node: Node, scaled: Sequence[Any]) -> Face:
         gauges.append(Gauge(spans, named + caption))
         details.append(named + scale.detail(part))
     if isinstance(node, Split):
-        return Face(plain(node.test.column), gauges, "\n".join(details), PAPER, BORDER)
+        title = "the first that fits" if is_listed(node) else plain(node.test.column)
+        return Face(title, gauges, "\n".join(details), PAPER, BORDER)
     title = ", ".join(scale.say(outcome) for scale, outcome in zip(scaled, given, strict=True))
     colours = scaled[0].colours(given[0]) if len(scaled) == 1 else (SHADE, MUTED)
     return Face(title, gauges, "\n".join([say_outcome(node.outcome), *details]), *colours)

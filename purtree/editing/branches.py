@@ -6,10 +6,11 @@ from typing import TypeAlias, cast
 from attrs import evolve
 
 from purtree.model.domains import Categories, Domain, Intervals, union
-from purtree.model.nodes import Node, Split
+from purtree.model.nodes import Node, Split, descend, join_comments
 from purtree.model.rebuilding import edited, over
 from purtree.model.regions import Region
 from purtree.model.schema import Column
+from purtree.model.solver import Solver
 from purtree.model.tests import IsMissing, Subset, Test, Threshold
 from purtree.model.tree import Tree
 from purtree.support.recursion import Call, run
@@ -47,7 +48,20 @@ def assemble(branches: Sequence[Branch], like: Split, tree: Tree) -> Node:
         return Split(_between(column, first, second), children, summary, missing)
 
     node = halve(sorted(branches, key=lambda branch: branch[0].extent))
-    return node if len(branches) == 1 else evolve(node, summary=like.summary, name=like.name)
+    return (
+        node
+        if len(branches) == 1
+        else evolve(node, summary=like.summary, name=like.name, comment=like.comment)
+    )
+
+
+def in_place_of(old: Node, new: Node, *, name: bool = True) -> Node:
+    """A node that takes another's place, with its comment too and, unless it has one, its name."""
+    comment = join_comments([old.comment, new.comment])
+    wanted = new.name or old.name if name else new.name, comment
+    return (
+        new if wanted == (new.name, new.comment) else evolve(new, name=wanted[0], comment=comment)
+    )
 
 
 def _between(column: Column, first: Domain, second: Domain) -> Test:
@@ -67,19 +81,27 @@ def drop_unreachable(
     Below a split that blends, that changes the blend, unless `keep_blends` leaves those alone.
     """
 
+    start, solver = within or Region(tree.schema), None
+    if tree.table.has_lists or start.met:
+        solver = Solver(
+            region for _, region in descend(tree.root, start, lambda s, at: at.divide(s))
+        )
+
     def visit(node: Node, region: Region) -> Call[Node]:
         if not isinstance(node, Split) or (keep_blends and can_blend(node, region)):
             return node
         live = []
-        for domain, child in branches_of(node, region):
-            if domain:
-                live.append(
-                    (domain, (yield visit(child, region.replace(node.test.column, domain))))
-                )
+        for part, child in zip(region.divide(node), node.children, strict=True):
+            if part and (solver is None or solver.has_row(part)):
+                live.append((part, (yield visit(child, part))))
         if not live:  # A split that blends, on a column that is always missing here.
             heaviest: Node = yield visit(node.children[node.fallback], region)
             return heaviest
+        if len(live) == 1:
+            return in_place_of(node, live[0][1], name=False)
         split = over(node, [child for _, child in live], tree.criterion)
-        return split if len(live) == len(node.children) > 1 else assemble(live, split, tree)
+        if len(live) == len(node.children):
+            return split
+        return assemble([(part[node.test.column], child) for part, child in live], split, tree)
 
-    return edited(tree, run(visit(tree.root, within or Region(tree.schema))))
+    return edited(tree, run(visit(tree.root, start)))

@@ -12,6 +12,7 @@ from purtree.data.figures import check_targets
 from purtree.data.weighted_rows import WeightedRows
 from purtree.editing.addresses import Address, given_name, paths_to, replace_at, trail
 from purtree.editing.branches import drop_unreachable
+from purtree.editing.redecide import redecide
 from purtree.growing.grow import grow
 from purtree.growing.recipe import CART, Recipe, criterion_for
 from purtree.model.monotonicity import NotMonotonicError
@@ -19,7 +20,7 @@ from purtree.model.node_table import Path
 from purtree.model.nodes import Leaf, Node, Split, leaf_for
 from purtree.model.schema import Schema
 from purtree.model.summaries import Counts
-from purtree.model.tests import IsMissing, Test, Threshold
+from purtree.model.tests import ColumnTest, IsMissing, Test, Threshold
 from purtree.model.tree import Tree, check_tree
 from purtree.support.errors import DataError, PurtreeError
 from purtree.support.ties import TOLERANCE, first_largest
@@ -39,9 +40,9 @@ def force_split(
     (1.0, 3)
     """
     check_tree(tree)
-    if not isinstance(test, str | Test):
+    if not isinstance(test, str | ColumnTest):
         raise PurtreeError(f"Give a Threshold, Subset, Multiway or column's name, not {test!r}.")
-    recipe, conformed = _settled(recipe, tree), conform(tree.schema, data)
+    recipe, conformed = _settled(recipe, tree), conform(tree.schema, data, weighted=True)
     everyone = WeightedRows.of(weigh_classes(conformed, recipe.class_weight))
     if recipe.class_weight is None:
         _check_unweighted(tree, everyone)
@@ -53,7 +54,10 @@ def force_split(
         summary = rows.summary(tree.criterion)
         empty = leaf_for(summary.vacated(), tree.schema.targets)
         children = [_grown(part, recipe, len(path) + 1) if len(part) else empty for part in parts]
-        return evolve(split, children=children, summary=summary, name=given_name(old))
+        new = evolve(
+            split, children=children, summary=summary, name=given_name(old), comment=old.comment
+        )
+        return redecide(Tree(tree.schema, new, tree.loss, decision=tree.decision)).root
 
     paths = paths_to(tree, at)
     if not recipe.monotonic:
@@ -71,12 +75,14 @@ def _settled(recipe: Recipe | None, tree: Tree) -> Recipe:
     recipe = CART if recipe is None else recipe
     if isinstance(recipe, Recipe) and not recipe.criterion:
         recipe = evolve(recipe, criterion=tree.loss)
+    if isinstance(recipe, Recipe) and recipe.class_weight is None:
+        recipe = evolve(recipe, class_weight=tree.class_weight)
     if criterion_for(recipe, tree.schema).loss != tree.loss and tree.schema.task == "regression":
         raise PurtreeError(f"The tree's nodes record {tree.loss}, so the criterion must be that.")
     return recipe
 
 
-def _checked(test: Test, schema: Schema) -> Test:
+def _checked(test: ColumnTest, schema: Schema) -> ColumnTest:
     """A user's test as the tree will hold it. A date may be given as text."""
     column = schema[test.column]
     if isinstance(test, Threshold) and column.kind in ("date", "timestamp"):
@@ -106,7 +112,7 @@ def _arriving(tree: Tree, path: Path, rows: WeightedRows) -> WeightedRows:
     return rows
 
 
-def _best_on(name: str, rows: WeightedRows, recipe: Recipe) -> Test:
+def _best_on(name: str, rows: WeightedRows, recipe: Recipe) -> Any:
     schema = rows.data.schema
     alone = Dataset(
         Schema([schema[name]], schema.targets), [rows.codes(name)], rows.y, rows.weights
@@ -126,7 +132,7 @@ def _best_on(name: str, rows: WeightedRows, recipe: Recipe) -> Test:
 
 
 def _bare(
-    test: Test, tree: Tree, rows: WeightedRows, recipe: Recipe
+    test: ColumnTest, tree: Tree, rows: WeightedRows, recipe: Recipe
 ) -> tuple[Split, list[WeightedRows]]:
     """A childless split that treats missing values as the recipe does, and each branch's rows."""
     if isinstance(test, IsMissing) or tree.schema[test.column].required:

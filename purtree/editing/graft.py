@@ -5,14 +5,15 @@ from typing import Any
 
 from attrs import evolve
 
-from purtree.comparing.alignment import translator
+from purtree.comparing.alignment import translate, translator
 from purtree.editing.addresses import Address, given_name, node_at, paths_to, replace_at
-from purtree.editing.branches import assemble, drop_unreachable
+from purtree.editing.branches import assemble, drop_unreachable, in_place_of
 from purtree.model.checks import checked_outcome
 from purtree.model.node_table import Path
-from purtree.model.nodes import Leaf, Node, Split, as_leaf, fold, walk
+from purtree.model.nodes import Leaf, Node, Split, fold, is_listed, walk
 from purtree.model.schema import Column, Schema
 from purtree.model.summaries import Counts, Outcome, Summary, join
+from purtree.model.tests import Compound
 from purtree.model.tree import Tree
 from purtree.support.errors import PurtreeError
 
@@ -30,7 +31,7 @@ def collapse(tree: Tree, at: Address) -> Tree:
     if isinstance(at, str):
         paths = [path if node_at(tree, path).children else path[:-1] for path in paths]
     deepest_first = sorted(set(paths), key=len, reverse=True)
-    return replace_at(tree, deepest_first, lambda node, _: as_leaf(node, tree.schema.targets))
+    return replace_at(tree, deepest_first, lambda node, _: tree.table.as_leaf(node))
 
 
 def graft(tree: Tree, at: Address, subtree: Tree | Node | Outcome) -> Tree:
@@ -48,12 +49,14 @@ def graft(tree: Tree, at: Address, subtree: Tree | Node | Outcome) -> Tree:
     paths = paths_to(tree, at)
     if not isinstance(subtree, Tree | Leaf | Split):
         outcome = checked_outcome(subtree, tree.schema)
-        return replace_at(tree, paths, lambda node, _: Leaf(outcome, node.summary, node.name))
+        return replace_at(
+            tree, paths, lambda node, _: Leaf(outcome, node.summary, node.name, node.comment)
+        )
     scion = subtree if isinstance(subtree, Tree) else Tree(tree.schema, subtree, tree.loss)
     names = {column.name for column in tree.schema.inputs}
     added = [column for column in scion.table.tested if column.name not in names]
     if added:
-        tree = evolve(tree, schema=Schema([*tree.schema.inputs, *added], tree.schema.targets))
+        tree = evolve(tree, schema=evolve(tree.schema, inputs=[*tree.schema.inputs, *added]))
     root = _recast(scion, tree)
 
     def fitted(old: Node, path: Path) -> Node:
@@ -64,7 +67,7 @@ def graft(tree: Tree, at: Address, subtree: Tree | Node | Outcome) -> Tree:
                 "The split above blends its branches by their counts, and the subtree has none. "
                 "Count them first with refit(subtree, data), or use pin_missing(tree)."
             )
-        return root if root.name or not given_name(old) else evolve(root, name=old.name)
+        return in_place_of(old, root, name=bool(given_name(old)))
 
     return drop_unreachable(replace_at(tree, paths, fitted))
 
@@ -75,14 +78,20 @@ def _recast(scion: Tree, stock: Tree) -> Node:
     translators = {
         own.name: translator(_readable(own, host), host)
         for own in scion.table.tested
-        if own != (host := stock.schema[own.name])
+        for host in [stock.schema[own.name]]
     }
 
     def recast(node: Node, children: list[Node]) -> Node:
         summary = node.summary and _summary(node.summary, scion.schema, stock.schema)
         node = node.with_children(children)
         node = node if summary is node.summary else evolve(node, summary=summary)
-        if isinstance(node, Leaf) or node.test.column not in translators:
+        if isinstance(node, Leaf):
+            return node
+        if is_listed(node):
+            return evolve(
+                node, test=Compound(translate(node.test.condition, translators.get, stock.schema))
+            )
+        if scion.schema[node.test.column].levels == stock.schema[node.test.column].levels:
             return node
         domains = evolve(node, missing=node.fallback).domains(scion.schema[node.test.column])
         branches = zip(map(translators[node.test.column], domains), children, strict=True)
@@ -109,6 +118,8 @@ def _readable(own: Column, host: Column) -> Column:
         fault = f"has the kind {own.kind} in the subtree, and {host.kind} in the tree"
     elif lacking:
         fault = f"has the category {lacking[0]!r} in the subtree, and not in the tree"
+    elif None not in (own.default, host.default) and own.default != host.default:
+        fault = f"has the default {own.default!r} in the subtree, and {host.default!r} in the tree"
     elif own.required and not host.required:
         fault = "is required by the subtree, and not by the tree"
     else:
@@ -117,7 +128,10 @@ def _readable(own: Column, host: Column) -> Column:
 
 
 def _summary(summary: Summary, own: Schema, host: Schema) -> Summary:
-    if own.targets == host.targets or own.task == "regression":
+    if (
+        all(a.levels == b.levels for a, b in zip(own.targets, host.targets, strict=True))
+        or own.task == "regression"
+    ):
         return summary
 
     def reorder(counts: Any, mine: Column, theirs: Column) -> Counts:

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve
 
-from purtree.model.nodes import Leaf, Node, Split, as_leaf, fold, from_walk
+from purtree.model.nodes import Leaf, Node, Split, fold, from_walk
 from purtree.model.rebuilding import edited, over, pruned
 from purtree.model.schema import Column, Schema
 from purtree.model.tests import Test
@@ -56,13 +56,13 @@ def prune_where(tree: Tree, f: Callable[[Split], object]) -> Tree:
 
     def visit(node: Node, children: list[Node]) -> Node:
         node = node.with_children(children)
-        return as_leaf(node, tree.schema.targets) if isinstance(node, Split) and f(node) else node
+        return tree.table.as_leaf(node) if isinstance(node, Split) and f(node) else node
 
     return pruned(tree, fold(tree, visit))
 
 
 def rename(tree: Tree, names: Mapping[str, str]) -> Tree:
-    """Give some of a tree's inputs or targets other names.
+    """Give some of a tree's inputs or targets, or its weights' column, other names.
 
     >>> tree = pt.grow(pt.dataset({"x": [1, 2]}, y=["a", "b"]))
     >>> rename(tree, {"x": "age", "y": "kind"}).root.test
@@ -72,16 +72,23 @@ def rename(tree: Tree, names: Mapping[str, str]) -> Tree:
     if not isinstance(names, Mapping):
         raise PurtreeError(f'Give each column its new name, as in {{"old": "new"}}, not {names!r}.')
     known = {column.name for column in tree.schema.inputs + tree.schema.targets}
-    for name in names.keys() - known:
+    for name in names.keys() - known - {tree.schema.weight}:
         raise DataError(f"There is no column {name!r}.{suggest(name, known)}")
 
     def renamed(column: Column) -> Column:
         return evolve(column, name=names[column.name]) if column.name in names else column
 
-    schema = Schema(map(renamed, tree.schema.inputs), map(renamed, tree.schema.targets))
-    root = _with_tests(tree, lambda test: evolve(test, column=names.get(test.column, test.column)))
-    monotonic = {names.get(name, name): sign for name, sign in tree.monotonic}
-    return Tree(schema, root, tree.loss, monotonic)
+    def new_name(name: str) -> str:
+        return names.get(name, name)
+
+    inputs, targets, weight = tree.schema.inputs, tree.schema.targets, tree.schema.weight
+    return evolve(
+        tree,
+        schema=Schema(map(renamed, inputs), map(renamed, targets), weight and new_name(weight)),
+        root=_with_tests(tree, lambda test: test.renamed(new_name)),
+        monotonic={new_name(name): sign for name, sign in tree.monotonic},
+        expectations=tuple(claim.renamed(new_name) for claim in tree.expectations),
+    )
 
 
 def _with_tests(tree: Tree, f: Callable[[Test], Test]) -> Node:

@@ -4,10 +4,11 @@ from typing import Any
 
 from attrs import evolve
 
-from purtree.data.class_weights import ClassWeight
+from purtree.data.dataset import Dataset
 from purtree.data.figures import check_targets
 from purtree.data.weighted_rows import WeightedRows, labelled
 from purtree.model.criteria import Loss, loss_named
+from purtree.model.factors import ClassWeight
 from purtree.model.nodes import Leaf, Node, Split, descend, fold, from_walk
 from purtree.model.rebuilding import edited
 from purtree.model.summaries import Summary
@@ -21,16 +22,19 @@ def refit(
 ) -> Tree:
     """Count the evidence afresh on `data`. Tests, outcomes and names stay as they are.
 
-    A rule that no row reaches borrows its parent's evidence. `class_weight` is as in a recipe,
-    and `loss` replaces the tree's own. To let the outcomes follow the counts, use `redecide`.
+    Rows are weighed as the tree's own were: by its weights' column, unless `data` is a `Dataset`,
+    and by its class weights, unless `class_weight` gives others ({} for none). `loss` replaces the
+    tree's own. A rule that no row reaches borrows its parent's counts. To let the outcomes follow
+    the counts, use `redecide`.
 
     >>> tree = pt.grow(pt.dataset({"x": [1, 2]}, y=["a", "b"]))
     >>> refit(tree, {"x": [0, 1, 5], "y": ["b", "b", "b"]}).leaves[0]
-    Leaf(outcome='a', summary=Counts(weights=(0.0, 2.0), rows=2, borrowed=()), name=None)
+    Leaf(outcome='a', summary=Counts(weights=(0.0, 2.0), rows=2, borrowed=()), name=None, ...)
     """
     check_tree(tree)
     criterion = loss_named(tree.schema.task, tree.loss if loss is None else loss)
-    rows = WeightedRows.of(labelled(tree, data, class_weight=class_weight))
+    class_weight = tree.class_weight if class_weight is None else class_weight
+    rows = WeightedRows.of(labelled(tree, data, weighted=True, class_weight=class_weight))
     check_targets(rows.data, criterion)
 
     def hand_down(split: Split, state: _Counted) -> list[_Counted]:
@@ -42,7 +46,9 @@ def refit(
 
     counted = descend(tree.root, (rows, rows.summary(criterion)), hand_down)
     root = from_walk([evolve(node, summary=summary) for node, (_, summary) in counted])
-    return edited(tree, root, criterion.loss)
+    weight = data.schema.weight if isinstance(data, Dataset) else tree.schema.weight
+    schema = evolve(tree.schema, weight=weight)
+    return edited(tree, root, schema=schema, loss=criterion.loss, class_weight=class_weight)
 
 
 def pin_missing(tree: Tree) -> Tree:

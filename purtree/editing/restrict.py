@@ -1,8 +1,10 @@
 """The tree for one sub-population."""
 
 from purtree.editing.branches import drop_unreachable
+from purtree.model.regions import Region
+from purtree.model.solver import reachable
 from purtree.model.tree import Tree, check_tree
-from purtree.rules.load import read_condition
+from purtree.rules.load import read_fragment
 from purtree.support.errors import PurtreeError
 
 
@@ -17,6 +19,7 @@ def restrict(tree: Tree, condition: str) -> Tree:
     (3, 2)
     """
     check_tree(tree)
-    if not (region := read_condition(condition, tree.schema)):
+    region = Region(tree.schema).meeting(read_fragment(condition, "condition", tree.schema))
+    if not any(reachable([region])):
         raise PurtreeError(f"No row meets the condition {condition!r}.")
     return drop_unreachable(tree, region, keep_blends=True)

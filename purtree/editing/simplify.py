@@ -10,9 +10,16 @@ from collections.abc import Iterator, Sequence
 from attrs import define, evolve, field
 
 from purtree.editing.addresses import given_name
-from purtree.editing.branches import Branch, assemble, branches_of, can_blend, drop_unreachable
+from purtree.editing.branches import (
+    Branch,
+    assemble,
+    branches_of,
+    can_blend,
+    drop_unreachable,
+    in_place_of,
+)
 from purtree.model.domains import Categories, union
-from purtree.model.nodes import Leaf, Node, Split, walk
+from purtree.model.nodes import Leaf, Node, Split, is_listed, join_comments, walk
 from purtree.model.rebuilding import pruned
 from purtree.model.regions import Region
 from purtree.model.schema import typed
@@ -50,12 +57,25 @@ class _Simplifier:
             return node
         if can_blend(node, region):
             return self.blending(node)
+        if is_listed(node):
+            children = []
+            for child, part in zip(node.children, region.divide(node), strict=True):
+                children.append((yield self.visit(child, part, None)))
+            node = node.with_children(children)
+            agree = self.shape(children[0]) == self.shape(children[1])
+            node = self.whole(node, run(self.overlay(children))) if agree else node
+            self.shape(node)
+            return node
         branches = []
         for domain, child in branches_of(node, region):
             inner = region.replace(node.test.column, domain)
             branches.append((domain, (yield self.visit(child, inner, node))))
         merged = self.merge(branches, node.with_children([child for _, child in branches]))
-        if isinstance(merged, Split) and not (parent and self.continues(parent, node)):
+        if (
+            isinstance(merged, Split)
+            and not is_listed(merged)
+            and not (parent and self.continues(parent, node))
+        ):
             merged = self.merge(list(self.run_from(merged, region)), merged)
         self.shape(merged)  # Now, while its children's are known: `shape` must not go deep.
         return merged
@@ -66,15 +86,19 @@ class _Simplifier:
         if any(self.shape(leaf) != self.shape(first) for leaf in others):
             self.shapes[id(split)] = id(split), split
             return split
-        only: Node = run(self.overlay(leaves))
-        return evolve(only, summary=split.summary or only.summary, name=only.name or split.name)
+        return self.whole(split, run(self.overlay(leaves)))
+
+    def whole(self, split: Split, only: Node) -> Node:
+        """The one subtree that is left of a split."""
+        return in_place_of(split, evolve(only, summary=split.summary or only.summary))
 
     def continues(self, split: Split, child: Split) -> bool:
         """Whether a child belongs to the same run as a split."""
         return (
-            child.test.column == split.test.column
+            not is_listed(child)
+            and child.test.column == split.test.column
             and (child.missing is None) == (split.missing is None)
-            and not self.reason(child)
+            and not (self.reason(child) or child.comment)
         )
 
     def reason(self, node: Node) -> str | None:
@@ -111,8 +135,7 @@ class _Simplifier:
             merged.append((union(domains), run(self.overlay(nodes))))
         if len(merged) > 1:
             return assemble(merged, split, self.tree)
-        only = merged[0][1]
-        return evolve(only, summary=split.summary or only.summary, name=only.name or split.name)
+        return self.whole(split, merged[0][1])
 
     def overlay(self, nodes: Sequence[Node]) -> Call[Node]:
         """One subtree with the evidence of several that have the same shape."""
@@ -126,7 +149,9 @@ class _Simplifier:
             node = node.with_children(children)
         summary = self.tree.criterion.pool([each.summary for each in nodes])
         name = node.name if all(each.name == node.name for each in nodes) else None
-        node = evolve(node, summary=summary, name=name)
+        node = evolve(
+            node, summary=summary, name=name, comment=join_comments(each.comment for each in nodes)
+        )
         self.shape(node)
         return node
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from attrs import frozen
@@ -59,8 +59,8 @@ def importances(tree: Tree, *, loss: PruningLoss = None) -> Importances:
     losses = node_losses(tree, loss)
     removed = {column.name: 0.0 for column in tree.schema.inputs}
     for node, gain in zip(tree.table.nodes, gains(tree.table, losses), strict=True):
-        if isinstance(node, Split):
-            removed[node.test.column] += gain
+        for name in node.test.columns if isinstance(node, Split) else ():
+            removed[name] += gain / len(cast(Split, node).test.columns)
     total = math.fsum(removed.values()) or 1.0
     return Importances(tuple(removed), tuple(gain / total for gain in removed.values()))
 

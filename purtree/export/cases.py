@@ -9,8 +9,9 @@ from typing import TypeAlias
 
 from attrs import frozen
 
-from purtree.model.domains import Domain
-from purtree.model.nodes import Split
+from purtree.model.conditions import Condition, Joined, Within, joined
+from purtree.model.domains import BOTTOM, TOP, Cut, Intervals, between
+from purtree.model.nodes import Split, is_listed
 from purtree.model.schema import Column
 from purtree.model.tree import Tree, check_tree
 from purtree.support.errors import PurtreeError
@@ -18,17 +19,17 @@ from purtree.support.errors import PurtreeError
 
 @frozen
 class Chain:
-    """The first case whose domain has a row's value decides it; if none has, this leaf does."""
+    """The first case whose condition a row meets decides it; if it meets none, this leaf does."""
 
-    cases: tuple[tuple[Column, Domain, "Decision"], ...]
+    cases: tuple[tuple[Condition, "Answer"], ...]
     otherwise: int
     nesting: int
 
 
-Decision: TypeAlias = Chain | int
+Answer: TypeAlias = Chain | int
 
 
-def chain(tree: Tree) -> Decision:
+def chain(tree: Tree) -> Answer:
     """The whole tree as a chain, or as a leaf's index. A tree that blends is refused."""
     check_tree(tree)
     table = tree.table
@@ -42,17 +43,42 @@ def chain(tree: Tree) -> Decision:
     nesting = [0] * len(table.nodes)
     for i in reversed(splits):
         *_, second, deepest = -1, *sorted(nesting[child] for child in table.children[i])
+        if is_listed(splits[i]):  # An ordered list is a chain as it stands.
+            second, deepest = (nesting[child] for child in table.children[i])
         nesting[i] = max(deepest, second + 1)
 
-    def decide(start: int) -> Decision:
+    def answer(start: int) -> Answer:
         node, cases = start, []
         while split := splits.get(node):
-            column, below = tree.schema[split.test.column], table.children[node]
+            below = table.children[node]
+            if is_listed(split):
+                cases.append((split.test.condition, answer(below[0])))
+                node = below[1]
+                continue
+            column = tree.schema[split.test.column]
             node = max(reversed(below), key=nesting.__getitem__)
             branches = zip(split.domains(column), below, strict=True)
             cases += [
-                (column, domain, decide(child)) for domain, child in branches if child != node
+                (Within(column, domain), answer(child))
+                for domain, child in branches
+                if child != node
             ]
         return Chain(tuple(cases), leaves[node], nesting[start]) if cases else leaves[node]
 
-    return decide(0)
+    return answer(0)
+
+
+def one_sided(column: Column, domain: Intervals) -> Condition | None:
+    """Intervals with two ends as comparisons with one end each; None if that is what they are."""
+    if domain.size == 0 or (domain.size == 2 and (BOTTOM in domain.cuts or TOP in domain.cuts)):
+        return None
+
+    def span(low: Cut, high: Cut) -> Condition:
+        sides = (
+            between(low, TOP, missing=domain.missing),
+            between(BOTTOM, high, missing=domain.missing),
+        )
+        return joined([Within(column, side) for side in sides if side.comparison], either=False)
+
+    spans = [span(low, high) for low, high in domain.spans]
+    return Joined(tuple(spans), either=True) if spans[1:] else spans[0]

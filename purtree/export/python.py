@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from purtree.data.conversion import level_matcher
 from purtree.data.numerals import MARKERS, read_literal
 from purtree.export import python_runtime
-from purtree.export.cases import Chain, Decision, chain
+from purtree.export.cases import Answer, Chain, chain, one_sided
+from purtree.model.conditions import Condition, Within
 from purtree.model.domains import Categories, Domain
 from purtree.model.schema import Column, Value
 from purtree.model.tree import Tree, check_tree
@@ -114,20 +115,29 @@ def _token(column: Column, level: Value) -> str:
     return _literal(_key(level) if twin else level)
 
 
-def _lines(decision: Decision, answers: Sequence[str], indent: str) -> Iterator[str]:
+def _lines(decision: Answer, answers: Sequence[str], indent: str) -> Iterator[str]:
     if isinstance(decision, Chain):
-        for column, domain, inner in decision.cases:
-            yield f"{indent}if {_condition(column, domain)}:"
+        for condition, inner in decision.cases:
+            yield f"{indent}if {_condition(condition)}:"
             yield from _lines(inner, answers, indent + "    ")
         decision = decision.otherwise
     yield f"{indent}return {answers[decision]}"
 
 
-def _condition(column: Column, domain: Domain) -> str:
+def _condition(condition: Condition) -> str:
+    if isinstance(condition, Within):
+        return _comparison(condition.column, condition.domain)
+    parts = (f"({_condition(part)})" for part in condition.parts)
+    return (" or " if condition.either else " and ").join(parts)
+
+
+def _comparison(column: Column, domain: Domain) -> str:
     value = f"x[{column.name!r}]"
     if isinstance(domain, Categories):
         levels = [_token(column, column.levels[code]) for code in sorted(domain.codes)]
         return f"{value} in {{{', '.join(levels + ['None'] * domain.missing)}}}"
+    if (sides := one_sided(column, domain)) is not None:
+        return _condition(sides)
     if not (comparison := domain.comparison):  # It has every known value, or none.
         if bool(domain.cuts) == domain.missing:
             return str(domain.missing)

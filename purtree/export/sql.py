@@ -8,8 +8,9 @@ from datetime import datetime
 from typing import Literal
 
 from purtree.data.numerals import MARKERS
-from purtree.export.cases import Chain, Decision, chain
+from purtree.export.cases import Answer, Chain, chain, one_sided
 from purtree.export.sql_dialects import DIALECTS, Dialect
+from purtree.model.conditions import Condition, Within
 from purtree.model.domains import Categories, Domain
 from purtree.model.epoch import instant
 from purtree.model.schema import Column, Value
@@ -29,7 +30,7 @@ def to_sql(
 ) -> str:
     """An expression that gives, for each row of a table, exactly what purtree gives.
 
-    `value` is the outcome, the probability of the class `label` (of two, by default the second),
+    `value` is the outcome, the probability of the class `label` (by default the event),
     or the rule's name. `target` picks one of several. Where a required input is missing, which
     `predict` refuses, the expression is NULL.
 
@@ -85,7 +86,9 @@ def _answers(tree: Tree, value: str, label: Value | None, target: str | None) ->
         _sort(column)
         return list(tree.table.outcomes[:, place].tolist())
     table = tree.table.probabilities[place]
-    code = 1 if label is None and len(column.levels) == 2 else column.code(label)
+    if label is None and column.event_class is not None:
+        label = column.meant_event('value="probability", without a label,')
+    code = column.code(label)
     if math.isnan(code):
         classes = ", ".join(map(repr, column.levels))
         raise PurtreeError(f"label must be one of the classes {classes}, not {label!r}.")
@@ -103,27 +106,37 @@ def _check_names(tree: Tree, dialect: str) -> None:
 
 
 def _lines(sql: Dialect, case: Chain, answers: Sequence[str], indent: str) -> Iterator[str]:
-    def then(decision: Decision) -> Iterator[str]:
+    def then(decision: Answer) -> Iterator[str]:
         if isinstance(decision, Chain):
             return _lines(sql, decision, answers, indent + "  ")
         return iter([answers[decision]])
 
     yield "CASE"
-    for column, domain, decision in case.cases:
+    for condition, decision in case.cases:
         lines = then(decision)
-        yield f"{indent}  WHEN {_condition(sql, column, domain)} THEN {next(lines)}"
+        yield f"{indent}  WHEN {_condition(sql, condition)} THEN {next(lines)}"
         yield from lines
     yield f"{indent}  ELSE {answers[case.otherwise]}"
     yield f"{indent}END"
 
 
-def _condition(sql: Dialect, column: Column, domain: Domain) -> str:
+def _condition(sql: Dialect, condition: Condition) -> str:
+    """True for the rows that meet a condition. As nothing is negated, NULL can stand for false."""
+    if isinstance(condition, Within):
+        return _within(sql, condition.column, condition.domain)
+    parts = (_condition(sql, part) for part in condition.parts)
+    return f"({(' OR ' if condition.either else ' AND ').join(parts)})"
+
+
+def _within(sql: Dialect, column: Column, domain: Domain) -> str:
     """True for the rows whose value is in a domain, and false or NULL for the others."""
     if isinstance(domain, Categories):
         if domain.missing:
             others = [each for code, each in enumerate(column.levels) if code not in domain.codes]
             return _outside(sql, column, others)
         return _among(sql, column, [column.levels[code] for code in sorted(domain.codes)])
+    if (sides := one_sided(column, domain)) is not None:
+        return _condition(sql, sides)
     if not (comparison := domain.comparison):  # It has every known value, or none.
         if bool(domain.cuts) == domain.missing:
             return sql.truth[domain.missing]

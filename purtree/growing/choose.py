@@ -17,7 +17,7 @@ from purtree.kernels import layout
 from purtree.kernels.layout import QUINLAN_EPSILON, SCALE, STOP, UNIFORM, WEIGHT
 from purtree.model.criteria import Criterion
 from purtree.model.schema import Schema
-from purtree.model.tests import IsMissing, Multiway, Subset, Test, Threshold
+from purtree.model.tests import ColumnTest, IsMissing, Multiway, Subset, Threshold
 from purtree.support.arrays import Array, Floats
 
 _LAST = layout.SEARCH | layout.CHOOSE | layout.SUMMARIZE  # Children at max_depth need no orders.
@@ -133,7 +133,7 @@ class Splitter:
 
     def _test(
         self, c: int, threshold: float, missing: int, heaviest: int
-    ) -> tuple[Test, int, bool]:
+    ) -> tuple[ColumnTest, int, bool]:
         """The test that was found, its branch for missing values, and whether the sides swap."""
         column = self.inputs[c]
         if not self.levels[c]:

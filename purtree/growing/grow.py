@@ -12,10 +12,11 @@ from purtree.data.encoding import conform
 from purtree.data.weighted_rows import WeightedRows
 from purtree.growing import stopping
 from purtree.growing.collapse import collapse_idle
-from purtree.growing.recipe import CART, Recipe, criterion_for
+from purtree.growing.recipe import CART, Recipe, criterion_for, rising_in_last
 from purtree.growing.sample import Attributes, Choose
 from purtree.growing.tree_generate import tree_generate
 from purtree.model.criteria import Criterion
+from purtree.model.factors import factors_for
 from purtree.model.tree import Tree, sound_tree
 from purtree.support import progress
 from purtree.support.recursion import run
@@ -55,7 +56,13 @@ def grow(
         d = splitter.everything()
         root = run(tree_generate(d, attributes_of(data), choose, data.schema.targets))
     root = collapse_idle(root, data.schema.targets) if recipe.quinlan else root
-    return sound_tree(data.schema, root, criterion.loss, recipe.monotonic)
+    return sound_tree(
+        schema=data.schema,
+        root=root,
+        loss=criterion.loss,
+        monotonic=recipe.monotonic or (),
+        class_weight=factors_for(data.schema, recipe.class_weight),
+    )
 
 
 def attributes_of(data: Dataset) -> Attributes:
@@ -76,7 +83,7 @@ def way_of_choosing(splitter: "Splitter", criterion: Criterion, validation: Any)
     if recipe.stop:
         choose = stopping.ruled(choose, recipe.stop)
     if recipe.monotonic:
-        choose = stopping.monotone(choose, dict(recipe.monotonic))
+        choose = stopping.monotone(choose, rising_in_last(recipe, data.schema))
     if validation is not None:
         held = weigh_classes(conform(data.schema, validation), recipe.class_weight)
         choose = stopping.validated(choose, WeightedRows.of(held), criterion)

@@ -7,7 +7,7 @@ import numpy as np
 
 from purtree.data.dataset import Dataset
 from purtree.data.figures import check_targets, most_classes, unit_of
-from purtree.growing.recipe import Recipe
+from purtree.growing.recipe import Recipe, rising_in_last
 from purtree.kernels import layout
 from purtree.model.criteria import Criterion
 from purtree.model.schema import Kind
@@ -56,7 +56,7 @@ def code_kind(kind: Kind) -> int:
 
 def columns_of(data: Dataset, recipe: Recipe) -> Array:
     """A COLUMN record for each input. A monotonic constraint puts its categories in order."""
-    inputs, directions = data.schema.inputs, dict(recipe.monotonic or ())
+    inputs, directions = data.schema.inputs, rising_in_last(recipe, data.schema)
     levels = [len(c.levels) * (c.kind == "category" and c.name not in directions) for c in inputs]
     # C4.5 leaves a column of very many categories out of the average, unless all are such.
     many = 0.3 * len(data)

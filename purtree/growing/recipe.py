@@ -7,7 +7,6 @@ from typing import Any, Literal, ParamSpec
 
 from attrs import field, fields_dict, frozen
 
-from purtree.data.class_weights import Factors, as_factors
 from purtree.growing.stopping import NodeView
 from purtree.model.criteria import (
     CRITERIA,
@@ -17,7 +16,14 @@ from purtree.model.criteria import (
     losses_for,
     own_criterion,
 )
-from purtree.model.monotonicity import Directions, Monotonic, as_directions, directions_in
+from purtree.model.factors import Factors, as_factors
+from purtree.model.monotonicity import (
+    Directions,
+    Monotonic,
+    as_directions,
+    directions_in,
+    event_place,
+)
 from purtree.model.schema import Schema
 from purtree.support.errors import PurtreeError, check_choice, check_number, suggest
 
@@ -185,3 +191,11 @@ def criterion_for(recipe: Recipe, schema: Schema) -> Criterion:
             )
         directions_in(schema, recipe.monotonic)
     return criterion
+
+
+def rising_in_last(recipe: Recipe, schema: Schema) -> dict[str, int]:
+    """The constraints on a number or on the last class, which is what the search measures."""
+    if not recipe.monotonic:
+        return {}
+    way = -1 if schema.targets[0].categorical and event_place(schema.targets[0]) == 0 else 1
+    return {name: way * sign for name, sign in recipe.monotonic}

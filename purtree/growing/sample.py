@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from purtree.data.weighted_rows import WeightedRows
 from purtree.model.summaries import Summary
-from purtree.model.tests import Test
+from purtree.model.tests import ColumnTest
 
 if TYPE_CHECKING:
     from purtree.growing.workspace import Workspace
@@ -48,7 +48,7 @@ class Division(NamedTuple):
     """A test, the branch for missing values, each branch's rows (None if it has none), and the
     fall in N·H."""
 
-    test: Test
+    test: ColumnTest
     missing: int | None
     subsets: tuple[Sample | None, ...]
     gain: float

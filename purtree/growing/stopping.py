@@ -13,7 +13,7 @@ from purtree.growing.sample import Attributes, Choose, Division, Sample, Stop
 from purtree.model.criteria import Criterion
 from purtree.model.nodes import Split, leaf_for
 from purtree.model.summaries import Counts, Moments, Summary, per_target
-from purtree.model.tests import IsMissing, Test
+from purtree.model.tests import ColumnTest, IsMissing
 from purtree.support.ties import TOLERANCE
 
 SUBSTANTIAL = 0.1
@@ -30,7 +30,7 @@ class NodeView:
     depth: int
     summary: Summary
     gain: float
-    test: Test
+    test: ColumnTest
 
 
 def refusing(choose: Choose, refuses: Callable[[Sample, Division], object], why: Stop) -> Choose:

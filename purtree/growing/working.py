@@ -15,7 +15,7 @@ from purtree.growing.sample import Division, Sample
 from purtree.model.criteria import ENTROPY, GINI, Criterion, entropy_of
 from purtree.model.nodes import Split
 from purtree.model.summaries import Summary
-from purtree.model.tests import Test
+from purtree.model.tests import ColumnTest
 from purtree.model.wording import say_condition
 from purtree.support.display import Table, Tabular
 from purtree.support.errors import PurtreeError
@@ -46,7 +46,7 @@ class Candidate:
     None for numeric targets. `ties` names the columns that score the same.
     """
 
-    test: Test
+    test: ColumnTest
     gain: float
     intrinsic_value: float
     gain_ratio: float | None
@@ -68,7 +68,7 @@ class Working(Tabular):
     weight: float
     impurity: float
     candidates: tuple[Candidate, ...]
-    chosen: Test | None
+    chosen: ColumnTest | None
     stopped: str | None
 
     def tables(self) -> Sequence[Table]:
@@ -157,7 +157,7 @@ def _candidate(d: Sample, division: Division, recipe: Recipe, criterion: Criteri
 
 
 def _ranked(
-    candidates: list[Candidate], criterion: Criterion, chosen: Test | None
+    candidates: list[Candidate], criterion: Criterion, chosen: ColumnTest | None
 ) -> list[Candidate]:
     """The chosen one first, and the others by their scores, with ties in the columns' order."""
     scores = {c.column: (criterion.ratio and c.gain_ratio) or c.gain for c in candidates}

@@ -2,21 +2,24 @@
 
 from collections.abc import Sequence
 
+from purtree.model.decisions import Decision
 from purtree.model.nodes import Leaf
 from purtree.model.schema import Column, Value
 from purtree.model.summaries import Counts, Part, per_target
 from purtree.support.ties import TOLERANCE, first_largest
 
 
-def probabilities_at(leaf: Leaf, place: int, target: Column) -> Sequence[float]:
+def probabilities_at(leaf: Leaf, place: int, target: Column, decision: Decision) -> Sequence[float]:
     """The shares of a leaf's counts on one target. Without any, its outcome is certain."""
     part = leaf.summary.parts[place] if leaf.summary else None
-    return (isinstance(part, Counts) and part.shares) or _certainty(leaf, place, target)
+    return (isinstance(part, Counts) and decision.probabilities(part)) or _certainty(
+        leaf, place, target
+    )
 
 
-def votes_at(leaf: Leaf, place: int, target: Column) -> Sequence[float]:
+def votes_at(leaf: Leaf, place: int, target: Column, decision: Decision) -> Sequence[float]:
     """A leaf's probabilities; but where it was set against its counts, its outcome stands."""
-    shares = probabilities_at(leaf, place, target)
+    shares = probabilities_at(leaf, place, target, decision)
     agrees = first_largest(shares) == target.code(per_target(leaf.outcome)[place])
     return shares if agrees else _certainty(leaf, place, target)
 

@@ -9,11 +9,15 @@ from numbers import Integral, Real
 from operator import is_
 from typing import Any
 
+from attrs import evolve
+
+from purtree.model.claims import Claim
+from purtree.model.conditions import Condition
 from purtree.model.criteria import Criterion
 from purtree.model.nodes import Leaf, Node, Split, from_walk
-from purtree.model.schema import Column, Schema, as_name, as_value
+from purtree.model.schema import Column, Schema, as_comment, as_name, as_value
 from purtree.model.summaries import Counts, Joint, Moments, Outcome, PoissonMoments, per_target
-from purtree.model.tests import IsMissing, Test
+from purtree.model.tests import ColumnTest, Compound, IsMissing, Test
 from purtree.support.errors import PurtreeError
 
 _Check = Callable[[Any], Any]
@@ -32,14 +36,15 @@ def checked_root(root: Node, schema: Schema, criterion: Criterion) -> Node:
             raise PurtreeError(f"A tree is made of Leaf and Split, not of {node!r:.60}.")
         summary = None if node.summary is None else check_summary(node.summary)
         name = None if node.name is None else as_name(node.name)
-        same = summary is node.summary and name is node.name
+        comment = node.comment if node.comment is None else as_comment(node.comment)
+        same = summary is node.summary and name is node.name and comment == node.comment
         if kind is Leaf:
             if (outcome := check_outcome(node.outcome)) is not node.outcome or not same:
-                node = Leaf(outcome, summary, name)
+                node = Leaf(outcome, summary, name, comment)
         else:
             test, missing = _checked_test(node, columns, schema)
             if test is not node.test or missing is not node.missing or not same:
-                node = Split(test, node.children, summary, missing, name)
+                node = Split(test, node.children, summary, missing, name, comment)
             stack += node.children[::-1]
         nodes.append(node)
         changed = changed or node is not given
@@ -49,9 +54,18 @@ def checked_root(root: Node, schema: Schema, criterion: Criterion) -> Node:
 def _checked_test(split: Split, columns: dict[str, Column], schema: Schema) -> tuple[Test, Any]:
     """A split's test, and its child for missing values."""
     test, missing, size = split.test, split.missing, len(split.children)
-    if not isinstance(test, Test):
+    if isinstance(test, Compound):
+        condition, missing = _checked_condition(test.condition, schema), 0
+        test = test if condition is test.condition else Compound(condition)
+    elif not isinstance(test, ColumnTest):
         raise PurtreeError(f"A split needs a test, such as a Threshold, not {test!r:.60}.")
-    test = test.checked(columns.get(test.column) or schema[test.column], missing)
+    elif (column := columns.get(test.column) or schema[test.column]).default is None:
+        test = test.checked(column, missing)
+    else:
+        test = test.checked(column, None)
+        missing = test.branch(
+            column.default if column.categorical else column.encode(column.default)
+        )
     if type(test) is IsMissing:
         missing = test.child
     elif type(missing) is not int and isinstance(missing, Integral):
@@ -60,6 +74,35 @@ def _checked_test(split: Split, columns: dict[str, Column], schema: Schema) -> t
         needed = test.n_branches
         raise PurtreeError(f"{split!r:.200} needs {needed} children, of which `missing` names one.")
     return test, missing if missing is None else int(missing)
+
+
+def _checked_condition(given: object, schema: Schema) -> Condition:
+    if not isinstance(given, Condition):
+        raise PurtreeError(f"A condition comes from a rule file, unlike {given!r:.60}.")
+    if all(each.under(schema) is each for each in given.comparisons()):
+        return given
+    return given.mapped(lambda each: each.under(schema))
+
+
+def checked_claim(claim: object, schema: Schema) -> Claim:
+    """A claim as the schema has it, or a refusal. Whether it is true is another matter."""
+    if not isinstance(claim, Claim):
+        raise PurtreeError(f"An expectation comes from a rule file, unlike {claim!r:.60}.")
+    (target, *others), rows, label = schema.targets, claim.rows, claim.label
+    if claim.bounds is None and (label is not None or not claim.outcomes):
+        raise PurtreeError(
+            "A claim gives one outcome or more, or bounds. A label goes with bounds."
+        )
+    if claim.bounds is not None and (others or target.categorical == (label is None)):
+        raise PurtreeError("Bounds are for one target: on its number, or on a class's probability.")
+    for name in claim.inputs:
+        schema.index(name)
+    return evolve(
+        claim,
+        rows=rows if isinstance(rows, tuple) else _checked_condition(rows, schema),
+        outcomes=tuple(checked_outcome(each, schema) for each in claim.outcomes),
+        label=None if label is None else target.levels[target.place(label)],
+    )
 
 
 def checked_outcome(given: object, schema: Schema) -> Outcome:

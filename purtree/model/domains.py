@@ -68,6 +68,12 @@ class Intervals:
         return "<" if high.strict else "<=", high.value
 
     @property
+    def limits(self) -> list[float]:
+        """The first code of each interval, and the first one after it, unless there is none."""
+        cuts = (each for each in self.cuts if each.place != TOP.place)
+        return [cut.value if cut.strict else math.nextafter(cut.value, math.inf) for cut in cuts]
+
+    @property
     def size(self) -> int:
         """The number of cuts, which is 0 if there is no known value."""
         return len(self.cuts)
@@ -121,6 +127,11 @@ class Categories:
 
     codes: frozenset[int]
     missing: bool = False
+
+    @property
+    def limits(self) -> list[float]:
+        """The first code of each run of categories, and the first one after it."""
+        return sorted(self.codes ^ {code + 1 for code in self.codes})
 
     @property
     def size(self) -> int:

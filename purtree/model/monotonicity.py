@@ -6,18 +6,21 @@ side, as in a tree that was grown under the constraint.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
+from toolz import keymap
 
+from purtree.model.conditions import renamed
 from purtree.model.domains import Categories
 from purtree.model.node_table import NodeTable
-from purtree.model.nodes import Leaf, Node, Split, fold
+from purtree.model.nodes import Leaf, Node, Split, fold, is_listed
 from purtree.model.overlaps import overlaps
 from purtree.model.regions import Region, leaf_regions
-from purtree.model.schema import Schema
+from purtree.model.schema import Column, Schema
+from purtree.model.solver import Solver
 from purtree.model.wording import say_cell, say_name, say_outcome
 from purtree.support.arrays import Floats
 from purtree.support.errors import PurtreeError, check_choice
@@ -54,6 +57,8 @@ def directions_in(schema: Schema, monotonic: Monotonic) -> Directions:
     target, *others = schema.targets
     if signs and target.categorical and (others or len(target.levels) > 2):
         raise PurtreeError("Only a number, or one target of two classes, can rise or fall.")
+    if signs and target.categorical and len(target.levels) == 2:
+        target.meant_event("monotonic")
     return tuple((column.name, signs[column.name]) for column in columns)
 
 
@@ -61,7 +66,7 @@ def directions_in(schema: Schema, monotonic: Monotonic) -> Directions:
 class Violation:
     """Two `rows` that differ only in `column`, the lower first, and the `rules` that they meet.
 
-    `probabilities` are those of the second class; a regression tree has none. The two rules read
+    `probabilities` are those of the event; a regression tree has none. The two rules read
     only the `tested` inputs, so the others may hold anything. `reason` says it all as a clause.
     """
 
@@ -100,8 +105,9 @@ def violations(table: NodeTable, wanted: Directions) -> Iterator[Violation]:
     doubtful = in_doubt(table, wanted)
     regions = list(leaf_regions(table)) if doubtful else []
     for name, sign in doubtful:
-        if pair := next(_reversals(table, regions, name, sign), None):
-            yield _violation(table, regions, name, *pair)
+        pairs = _reversals(table, regions, name, sign)
+        for low, high, lower, upper in islice(_meetings(regions, name, pairs), 1):
+            yield _violation(table, name, low, high, lower, upper)
 
 
 def in_doubt(table: NodeTable, wanted: Directions) -> Directions:
@@ -117,7 +123,9 @@ def in_doubt(table: NodeTable, wanted: Directions) -> Directions:
     def extremes(node: Node, below: list[Any]) -> tuple[list[float], list[float]]:
         if isinstance(node, Leaf):  # A fold meets the last leaf first.
             return (answer := answers.pop()), answer
-        if sign := signs.get(node.test.column):
+        if is_listed(node):
+            doubtful.update(node.test.columns)
+        elif sign := signs.get(node.test.column):
             pairs = zip(node.domains(table.schema[node.test.column]), below, strict=True)
             sides = sorted((domain.extent, ends) for domain, ends in pairs if domain.size)
             for (first, lower), (second, upper) in pairwise(sides):
@@ -136,7 +144,13 @@ def _answers(table: NodeTable) -> Floats:
     """For each leaf, the numbers that must move one way."""
     if table.schema.task == "regression":
         return table.outcomes
-    return np.column_stack([table.leaf_codes[0], table.probabilities[0][:, -1]])
+    event = event_place(table.schema.targets[0])
+    return np.column_stack([table.leaf_codes[0] == event, table.probabilities[0][:, event]])
+
+
+def event_place(target: Column) -> int:
+    """The place of the class whose probability a constraint is about."""
+    return 0 if target.event_class is None else target.place(target.event_class)
 
 
 def _slack(table: NodeTable) -> float:
@@ -147,37 +161,83 @@ def _slack(table: NodeTable) -> float:
 def _reversals(
     table: NodeTable, regions: list[Region], name: str, sign: int
 ) -> Iterator[tuple[int, int]]:
-    """Pairs of leaves where raising the column alone leads from a higher answer to a lower."""
+    """Pairs of leaves where raising the column alone may lead from a higher answer to a lower."""
     answers, slack = sign * _answers(table), _slack(table)
     firsts, lasts = np.array([region[name].extent for region in regions]).T
 
     def divide(split: Split, region: Region) -> list[Region]:
-        return [region] * len(split.children) if split.test.column == name else region.divide(split)
+        return (
+            [region] * len(split.children) if name in split.test.columns else region.divide(split)
+        )
 
     for low, others in enumerate(overlaps(regions, table.root, divide)):
         above = others[lasts[others] > firsts[low]]
-        for high in above[(answers[above] + slack < answers[low]).any(axis=1)][:1]:
+        for high in above[(answers[above] + slack < answers[low]).any(axis=1)]:
             yield low, int(high)
 
 
+def _meetings(
+    regions: list[Region], name: str, pairs: Iterable[tuple[int, int]]
+) -> Iterator[tuple[int, int, Region, Region]]:
+    """The pairs that two such rows join, with a region for each row: alike but for the column."""
+    if not any(region.met or region.failed for region in regions):
+        for low, high in pairs:
+            shared, upper = regions[low] & regions[high], regions[high][name]
+            if isinstance(upper, Categories):
+                upper = Categories(frozenset([max(upper.codes)]))
+            yield low, high, shared.replace(name, regions[low][name]), shared.replace(name, upper)
+        return
+    # The two rows are one with a twin of the column. If any two break the order, two neighbours do.
+    schema, atoms = regions[0].schema, Solver(regions).atoms_of(name)
+    twin = "_" * (1 + max(len(column.name) for column in schema.inputs + schema.targets))
+    both = Schema([*schema.inputs, evolve(schema[name], name=twin)], schema.targets)
+    lows = [evolve(region, schema=both) for region in regions]
+    highs = _with_twin(regions, both, name, twin)
+    steps = [Region(both, {name: lower, twin: upper}) for lower, upper in pairwise(atoms)]
+    solver = Solver([*lows, *highs, *steps])
+    for low, high in pairs:
+        if solver.has_row(lows[low], highs[high]):
+            for found in filter(
+                None, (solver.find(lows[low], highs[high], step) for step in steps)
+            ):
+                lower = Region(
+                    schema, {each: d for each, d in found.bounds.items() if each != twin}
+                )
+                yield low, high, lower, lower.replace(name, found[twin])
+
+
+def _with_twin(regions: list[Region], schema: Schema, name: str, twin: str) -> list[Region]:
+    def new_name(old: str) -> str:
+        return twin if old == name else old
+
+    conditions = {id(each): each for region in regions for each in region.met + region.failed}
+    twins = {key: renamed(each, new_name) for key, each in conditions.items()}
+    return [
+        Region(
+            schema,
+            keymap(new_name, r.bounds),
+            *(tuple(twins[id(c)] for c in side) for side in (r.met, r.failed)),
+        )
+        for r in regions
+    ]
+
+
 def _violation(
-    table: NodeTable, regions: list[Region], name: str, low: int, high: int
+    table: NodeTable, name: str, low: int, high: int, lower: Region, upper: Region
 ) -> Violation:
-    shared, lower, upper = regions[low] & regions[high], regions[low][name], regions[high][name]
-    if isinstance(upper, Categories):
-        upper = Categories(frozenset([max(upper.codes)]))
-    first, second = (shared.replace(name, own).example(whole=True) for own in (lower, upper))
+    first, second = lower.example(whole=True), upper.example(whole=True)
     rules = table.rule_names[low], table.rule_names[high]
     outcomes = table.leaves[low].outcome, table.leaves[high].outcome
     what, before, after, chances = "the outcome", *map(say_outcome, outcomes), None
     if table.schema.task == "classification":
-        chances = tuple(table.probabilities[0][[low, high], -1].tolist())
+        event = event_place(table.schema.targets[0])
+        chances = tuple(table.probabilities[0][[low, high], event].tolist())
         if before == after:
-            what = f"the probability of {say_outcome(table.schema.targets[0].levels[-1])}"
+            what = f"the probability of {say_outcome(table.schema.targets[0].levels[event])}"
             before, after = (f"{each:.4g}" for each in chances)
     start, stop = (say_cell(table.schema[name], row[name]) for row in (first, second))
     reason = (
         f"as {say_name(name)} alone goes from {start} to {stop}, {what} goes from {before} "
         f"(rule {say_name(rules[0])}) to {after} (rule {say_name(rules[1])})"
     )
-    return Violation(name, tuple(shared.bounds), (first, second), rules, outcomes, chances, reason)
+    return Violation(name, tuple(lower.bounds), (first, second), rules, outcomes, chances, reason)

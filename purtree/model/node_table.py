@@ -9,7 +9,8 @@ import numpy as np
 from attrs import frozen
 
 from purtree.model.answers import outcome_type, probabilities_at, votes_at
-from purtree.model.nodes import Leaf, Node, Split, as_leaf, walk
+from purtree.model.decisions import Decision
+from purtree.model.nodes import Leaf, Node, Split, as_leaf, is_listed, walk
 from purtree.model.routes import Routes, lay_routes
 from purtree.model.schema import Column, Schema
 from purtree.model.summaries import per_target
@@ -26,6 +27,11 @@ class NodeTable:
 
     schema: Schema
     root: Node
+    decision: Decision
+
+    def as_leaf(self, node: Node) -> Leaf:
+        """The leaf that takes a split's place, decided as the tree decides."""
+        return as_leaf(node, self.schema.targets, self.decision)
 
     @cached_property
     def nodes(self) -> tuple[Node, ...]:
@@ -85,13 +91,20 @@ class NodeTable:
     @cached_property
     def tested(self) -> tuple[Column, ...]:
         """The inputs that the tree tests, in the schema's order."""
-        names = {node.test.column for node in self.nodes if isinstance(node, Split)}
+        names = {
+            name for node in self.nodes if isinstance(node, Split) for name in node.test.columns
+        }
         return tuple(self.schema[name] for name in sorted(names, key=self.schema.index))
 
     @cached_property
     def blends(self) -> bool:
         """Whether any split blends its branches for a missing value."""
         return any(isinstance(node, Split) and node.missing is None for node in self.nodes)
+
+    @cached_property
+    def has_lists(self) -> bool:
+        """Whether any test is compound, as those of an ordered list are."""
+        return any(map(is_listed, self.nodes))
 
     @cached_property
     def routes(self) -> Routes:
@@ -133,7 +146,7 @@ class NodeTable:
     @cached_property
     def node_codes(self) -> Floats:
         """Likewise for what each node would give as a leaf."""
-        return self._codes([as_leaf(node, self.schema.targets) for node in self.nodes])
+        return self._codes([self.as_leaf(node) for node in self.nodes])
 
     @cached_property
     def probabilities(self) -> tuple[Floats, ...]:
@@ -157,9 +170,9 @@ class NodeTable:
         return sealed(codes, np.float64)
 
     def _by_target(
-        self, answer: Callable[[Leaf, int, Column], Sequence[float]]
+        self, answer: Callable[[Leaf, int, Column, Decision], Sequence[float]]
     ) -> tuple[Floats, ...]:
         return tuple(
-            sealed([answer(leaf, place, target) for leaf in self.leaves], np.float64)
+            sealed([answer(leaf, place, target, self.decision) for leaf in self.leaves], np.float64)
             for place, target in enumerate(self.schema.targets)
         )

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from operator import is_
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias, TypeVar
 
-import numpy as np
 from attrs import field, frozen
 
+from purtree.model.conditions import CodesOf, Condition, step_through
+from purtree.model.decisions import PLAINLY, Decision
 from purtree.model.domains import Domain
-from purtree.model.schema import Column, typed
-from purtree.model.summaries import Outcome, Summary
-from purtree.model.tests import Test
-from purtree.support.arrays import Floats, Ints
+from purtree.model.schema import Column, Schema, typed
+from purtree.model.summaries import Outcome, Summary, without_noise
+from purtree.model.tests import Compound
+from purtree.support.arrays import Ints
 from purtree.support.errors import PurtreeError
 
 T = TypeVar("T")
@@ -34,6 +35,7 @@ class Leaf:
     outcome: Outcome = field(eq=typed)
     summary: Summary | None = None
     name: str | None = None
+    comment: str | None = None
 
     children: ClassVar[tuple[()]] = ()
 
@@ -47,14 +49,16 @@ class Split:
     """A test, and a child for each of its answers.
 
     `missing` is the index of the child that takes a row without a value. If it is None the
-    children's answers are blended by their weights, as in C4.5.
+    children's answers are blended by their weights, as in C4.5. Splits are equal if their own
+    summaries agree to 12 digits, since a rule file gives those back by adding up the leaves'.
     """
 
-    test: Test
+    test: Any  # A `Test`. Most have a `column`, which callers are spared from proving.
     children: tuple["Node", ...] = field(converter=_as_children)
     summary: Summary | None = None
     missing: int | None = 0
     name: str | None = None
+    comment: str | None = None
 
     @property
     def shares(self) -> tuple[float, ...]:
@@ -73,23 +77,27 @@ class Split:
 
     def branch(self, row: Mapping[str, Any]) -> int | None:
         """The child that a row goes to, or None if it is blended. A missing value is None."""
-        value = row[self.test.column]
-        return self.missing if value is None else self.test.branch(value)
+        if type(test := self.test) is Compound:
+            return 0 if test.condition.fits(row) else 1
+        value = row[test.column]
+        return self.missing if value is None else test.branch(value)
 
-    def branches(self, column: Column, codes: Floats) -> Ints:
-        """`branch` for each of the codes of the column that is tested, with -1 for None.
+    def branches(self, schema: Schema, codes_of: CodesOf) -> Ints:
+        """`branch` for many rows, with -1 for None.
 
         >>> split = Split(pt.Threshold("x", 1.0), (Leaf("a"), Leaf("b")), missing=None)
-        >>> split.branches(Column("x"), np.array([1.0, 1.5, np.nan]))
+        >>> schema = Schema([Column("x")], [Column("y")])
+        >>> split.branches(schema, {"x": [1.0, 1.5, float("nan")]}.get)
         array([ 0,  1, -1])
         """
-        limits, children = self.test.pieces(column)
-        children = [*children, -1 if self.missing is None else self.missing]
-        return np.array(children)[np.array([*limits, np.nan]).searchsorted(codes, "right")]
+        if type(test := self.test) is Compound:
+            return 1 - test.condition.holds(codes_of)
+        missing = -1 if self.missing is None else self.missing
+        return step_through(test.pieces(schema[test.column]), codes_of(test.column), missing)
 
     def domains(self, column: Column) -> list[Domain]:
-        """The values that go to each child. Where the split blends, none has the missing value."""
-        domains = self.test.domains(column)
+        """For a test of one column, the values for each child. A blend gives none missing."""
+        domains: list[Domain] = self.test.domains(column)
         if self.missing is not None and not column.required:
             domains[self.missing] = domains[self.missing].with_missing(True)
         return domains
@@ -98,20 +106,20 @@ class Split:
         """This split over other children; the very same object if they are the same objects."""
         if len(children) == len(self.children) and all(map(is_, children, self.children)):
             return self
-        return Split(self.test, children, self.summary, self.missing, self.name)
+        return Split(self.test, children, self.summary, self.missing, self.name, self.comment)
 
     # attrs' own versions of these four recurse, and so fail a few hundred levels down.
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Split):
             return NotImplemented
-        return self is other or _flatten(self) == _flatten(other)
+        return self is other or _flatten(self, without_noise) == _flatten(other, without_noise)
 
     def __hash__(self) -> int:
-        return hash(_flatten(self))
+        return hash(_flatten(self, without_noise))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unflatten, (_flatten(self),)
+        return _unflatten, (_flatten(self, lambda summary: summary),)
 
     def __repr__(self) -> str:
         return f"Split({self.test!r}, <{len(self.children)} children>, missing={self.missing})"
@@ -127,14 +135,38 @@ class Rooted(Protocol):
     def root(self) -> Node: ...
 
 
-def leaf_for(summary: Summary, targets: Sequence[Column], name: str | None = None) -> Leaf:
+def leaf_for(summary: Summary, targets: Sequence[Column]) -> Leaf:
     """The leaf that gives what these counts say: their heaviest class, or their centre."""
-    return Leaf(summary.outcome(targets), summary, name)
+    return Leaf(summary.outcome(targets), summary)
 
 
-def as_leaf(node: Node, targets: Sequence[Column]) -> Leaf:
+def as_leaf(node: Node, targets: Sequence[Column], decision: Decision = PLAINLY) -> Leaf:
     """The leaf that takes a split's place."""
-    return node if isinstance(node, Leaf) else leaf_for(summary_of(node), targets, node.name)
+    if isinstance(node, Leaf):
+        return node
+    return Leaf(decision.outcome(summary_of(node), targets), node.summary, node.name, node.comment)
+
+
+def join_comments(comments: Iterable[str | None]) -> str | None:
+    """Several comments as one."""
+    return "\n".join(dict.fromkeys(filter(None, comments))) or None
+
+
+def is_listed(node: Node) -> bool:
+    """Whether a node starts an ordered list of rules."""
+    return isinstance(node, Split) and type(node.test) is Compound
+
+
+def listed_rules(
+    split: Split, continues: Callable[[Any], bool] = is_listed
+) -> list[tuple[Condition | None, Node]]:
+    """The rules of the ordered list that starts here, each with its condition. `else` has none."""
+    rules: list[tuple[Condition | None, Node]] = [(split.test.condition, split.children[0])]
+    rest: Any = split.children[1]
+    while continues(rest):
+        rules.append((rest.test.condition, rest.children[0]))
+        rest = rest.children[1]
+    return [*rules, (None, rest)]
 
 
 def summary_of(node: Node) -> Summary:
@@ -194,11 +226,18 @@ def _fold(nodes: Sequence[Node], combine: Callable[[Node, list[T]], T]) -> T:
     return results[0]
 
 
-def _flatten(split: Split) -> tuple[Any, ...]:
+def _flatten(split: Split, key: Callable[[Summary | None], object]) -> tuple[Any, ...]:
     return tuple(
         node
         if isinstance(node, Leaf)
-        else (node.test, (None,) * len(node.children), node.summary, node.missing, node.name)
+        else (
+            node.test,
+            (None,) * len(node.children),
+            key(node.summary),
+            node.missing,
+            node.name,
+            node.comment,
+        )
         for node in walk(split)
     )
 

@@ -22,7 +22,7 @@ _Filter: TypeAlias = Callable[[Ints, Any], Ints]
 
 
 def overlaps(regions: Sequence[Region], root: Node, divide: Divide) -> Iterator[Ints]:
-    """For each leaf under `root`, in order, the places of the `regions` that overlap its own."""
+    """For each leaf under `root`, in order, the places of the `regions` whose bounds meet it."""
     whole = Region(regions[0].schema)
 
     @cache
@@ -31,9 +31,13 @@ def overlaps(regions: Sequence[Region], root: Node, divide: Divide) -> Iterator[
         return _by_bits(domains) if whole.schema[name].categorical else _by_extents(domains)
 
     def hand_down(split: Split, state: tuple[Region, Ints]) -> Iterator[tuple[Region, Ints]]:
-        (region, alive), name = state, split.test.column
+        region, alive = state
         for part in divide(split, region):
-            yield part, alive if part is region else filter_by(name)(alive, part[name])
+            left = alive
+            for name in split.test.columns:
+                if part.bounds.get(name) is not region.bounds.get(name):
+                    left = filter_by(name)(left, part[name])
+            yield part, left
 
     reached = descend(root, (whole, np.flatnonzero(list(map(bool, regions)))), hand_down)
     return (alive for node, (_, alive) in reached if isinstance(node, Leaf))

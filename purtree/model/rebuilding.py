@@ -1,33 +1,32 @@
 """A tree over another root. Pruning must keep its constraints, and an edit may give one up."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from attrs import evolve
 
-from purtree.model.criteria import Criterion, Loss
+from purtree.model.criteria import Criterion
 from purtree.model.monotonicity import NotMonotonicError
-from purtree.model.nodes import Node, Split, as_leaf, from_walk
-from purtree.model.tree import Tree, sound_tree
+from purtree.model.nodes import Node, Split, from_walk
+from purtree.model.tree import Tree, fields_of, sound_tree
 from purtree.support.errors import PurtreeError, warn
 
 
 def pruned(tree: Tree, root: Node) -> Tree:
     """A tree cut back to this root, as monotonic as before; the same tree for the same root."""
     try:
-        return (
-            tree if root is tree.root else sound_tree(tree.schema, root, tree.loss, tree.monotonic)
-        )
+        return tree if root is tree.root else sound_tree(**fields_of(tree) | {"root": root})
     except NotMonotonicError as error:
         cure = "Prune before you edit or refit it, or delete that `monotonic` line from its rules."
         raise PurtreeError(f"{error} {cure}") from None
 
 
-def edited(tree: Tree, root: Node, loss: Loss | None = None) -> Tree:
+def edited(tree: Tree, root: Node, **changes: Any) -> Tree:
     """A tree over another root, less any constraint that it breaks; the same tree for the same."""
     monotonic = dict(tree.monotonic)
-    while root is not tree.root:
+    while changes or root is not tree.root:
         try:
-            return Tree(tree.schema, root, loss or tree.loss, monotonic)
+            return evolve(tree, root=root, monotonic=monotonic, **changes)
         except NotMonotonicError as error:
             broken = error.violation
             warn(f"The tree is no longer monotonic in {broken.column!r}: {broken.reason}.")
@@ -40,7 +39,7 @@ def cut_back(tree: Tree, cuts: Sequence[bool]) -> Tree:
     table, kept, place = tree.table, [], 0
     while place < len(cuts):
         node = table.nodes[place]
-        kept.append(as_leaf(node, tree.schema.targets) if cuts[place] else node)
+        kept.append(table.as_leaf(node) if cuts[place] else node)
         place = table.ends[place] if cuts[place] else place + 1
     return pruned(tree, from_walk(kept))
 

@@ -6,14 +6,16 @@ cell is NaN.
 """
 
 import math
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+from functools import partial
 from numbers import Integral, Real
 from types import MappingProxyType
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
-from attrs import field, frozen
+from attrs import field, fields, frozen
 
 from purtree.model.domains import BOTTOM, TOP, Categories, Cut, Domain, Intervals, between, cut
 from purtree.model.epoch import CALENDAR, MICROSECONDS_A_DAY, instant, microseconds
@@ -64,6 +66,20 @@ def as_name(given: object) -> str:
     return str.__str__(given)
 
 
+def as_comment(given: object) -> str | None:
+    """A comment in the form that a rule file gives back: lines of printable text, or None."""
+    if given is None:
+        return None
+    if not isinstance(given, str):
+        raise PurtreeError(f"A comment is text, not {given!r:.60}.")
+    lines = ("".join(map(_printable, line)).rstrip() for line in given.splitlines())
+    return "\n".join(lines).strip("\n") or None
+
+
+def _printable(char: str) -> str:
+    return " " if char.isspace() else "�" if unicodedata.category(char) in ("Cc", "Cs") else char
+
+
 def _as_levels(given: Iterable[Value]) -> tuple[Value, ...]:
     levels = tuple(given)
     if {str, int, bool}.issuperset(map(type, levels)):
@@ -79,12 +95,15 @@ def with_types(levels: Sequence[Value]) -> object:
     return tuple(levels), tuple(map(type, levels))
 
 
-@frozen
+@frozen(repr=False)
 class Column:
     """One input or target.
 
     A "category" or "ordered" column lists its `levels`. A `required` input may never be missing.
-    Its `domain` is every value that it can hold.
+    One with a `default` takes that value where it is. Its `domain` is every value that it can have.
+
+    A target's `event` is the class whose rate matters. Of two, it is by default true, 1 or yes, or
+    else the second. It is `assumed` where nobody chose it, and it was only taken for the rarer.
 
     >>> Column("size", "ordered", ("S", "M", "L")).code("M")
     1.0
@@ -94,6 +113,10 @@ class Column:
     kind: Kind = "number"
     levels: tuple[Value, ...] = field(default=(), converter=_as_levels, eq=with_types)
     required: bool = field(default=False, converter=bool)
+    default: Value | date | None = field(default=None, kw_only=True)
+    event: Value | None = field(default=None, kw_only=True)
+    assumed: bool = field(default=False, kw_only=True)
+    comment: str | None = field(default=None, kw_only=True)
     # Worked out at once, since a cached property would slow every other attribute down.
     _codes: Mapping[object, float] = field(init=False, eq=False, repr=False)
     domain: Domain = field(init=False, eq=False, repr=False)
@@ -101,11 +124,12 @@ class Column:
     def __attrs_post_init__(self) -> None:
         if self.kind not in KINDS:
             check_choice("kind", self.kind, KINDS)
+        present = self.required or self.default is not None
         codes: Mapping[object, float] = _NO_CODES
-        domain: Domain = _NUMBERS[self.required]
+        domain: Domain = _NUMBERS[present]
         if self.kind in ("category", "ordered"):
             codes = {typed(level): float(i) for i, level in enumerate(self.levels)}
-            domain = Categories(frozenset(range(len(codes))), not self.required)
+            domain = Categories(frozenset(range(len(codes))), not present)
         if len(codes) < len(self.levels):
             fault = (
                 "lists one of its categories twice" if codes else 'has levels, but is no "category"'
@@ -113,6 +137,43 @@ class Column:
             raise DataError(f"Column {self.name!r} {fault}.")
         object.__setattr__(self, "_codes", codes)
         object.__setattr__(self, "domain", domain)
+        if self.default is not None:
+            object.__setattr__(self, "default", self._checked_default())
+        if self.event is not None or self.assumed:
+            event = self.levels[self.place(self.event)]
+            is_plain = not self.assumed and event is self._usual_event()
+            object.__setattr__(self, "event", None if is_plain else event)
+        if self.comment is not None:
+            object.__setattr__(self, "comment", as_comment(self.comment))
+
+    def _checked_default(self) -> Value | date | None:
+        if self.required:
+            raise DataError(
+                f"Column {self.name!r} may be required or have a default, but not both."
+            )
+        if self.categorical:
+            return self.levels[self.place(self.default, "category")]
+        value = self.default if self.kind != "number" else as_value(self.default)
+        if not (type(value) in (int, float) if self.kind == "number" else isinstance(value, date)):
+            raise DataError(f"The default of {self.name!r} is a {self.kind}, not {self.default!r}.")
+        return self.value(self.encode(value))
+
+    @property
+    def event_class(self) -> Value | None:
+        """The class whose rate is shown, if there is one."""
+        return self._usual_event() if self.event is None else self.event
+
+    def _usual_event(self) -> Value | None:
+        return (affirmative(self.levels) or self.levels)[-1] if len(self.levels) == 2 else None
+
+    def meant_event(self, option: str) -> Value:
+        """The event, for an option whose meaning hangs on it. An assumed one is not enough."""
+        if self.event_class is None or self.assumed:
+            raise PurtreeError(
+                f"{option} refers to one class of {self.name!r}, and nothing says which of "
+                f"{self.levels!r:.200}. Name it, with event= or in the rule file's target line."
+            )
+        return self.event_class
 
     @property
     def categorical(self) -> bool:
@@ -176,7 +237,20 @@ class Column:
         return between(self.cut(code, strict=True), self.cut(code, strict=False))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Column, (self.name, self.kind, self.levels, self.required)
+        return partial(Column, **self._given()), ()
+
+    def __repr__(self) -> str:
+        return f"Column({', '.join(f'{name}={value!r}' for name, value in self._given().items())})"
+
+    def _given(self) -> dict[str, Any]:
+        """The arguments that make this column, without the keywords that are as usual."""
+        given = ((each, getattr(self, each.name)) for each in fields(Column) if each.init)
+        return {f.name: value for f, value in given if not f.kw_only or value is not f.default}
+
+
+def affirmative(levels: Sequence[Value]) -> list[Value]:
+    """Those of some classes that are true, 1 or yes."""
+    return [level for level in levels if level == 1 or str(level).lower() in ("true", "1", "yes")]
 
 
 def _as_columns(given: Iterable[Column]) -> tuple[Column, ...]:
@@ -190,6 +264,8 @@ def _as_columns(given: Iterable[Column]) -> tuple[Column, ...]:
 class Schema:
     """The inputs that a tree may test and the targets that it predicts.
 
+    `weight` names the column that the training rows' weights came from, if any did.
+
     >>> schema = Schema([Column("age")], [Column("ok", "category", (False, True))])
     >>> schema.task, schema["age"].kind
     ('classification', 'number')
@@ -197,6 +273,7 @@ class Schema:
 
     inputs: tuple[Column, ...] = field(converter=_as_columns)
     targets: tuple[Column, ...] = field(converter=_as_columns)
+    weight: str | None = None
     _places: Mapping[str, int] = field(init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
@@ -205,6 +282,18 @@ class Schema:
         if len(set(names)) < len(names):
             repeated = next(name for name in names if names.count(name) > 1)
             raise DataError(f"The column name {repeated!r} is used more than once.")
+        if self.weight is not None and as_name(self.weight) in names:
+            raise DataError(
+                f"The weights' column {self.weight!r} cannot be an input or a target too."
+            )
+        for column in self.inputs:
+            if column.event is not None:
+                raise DataError(
+                    f"The input {column.name!r} can have no event: that is for a target."
+                )
+        for column in self.targets:
+            if column.default is not None:
+                raise DataError(f"The target {column.name!r} can have no default.")
         if {target.kind for target in self.targets} not in ({"category"}, {"number"}):
             raise DataError(
                 "There must be a target, and several must be all classes or all numbers."
@@ -226,4 +315,4 @@ class Schema:
         return self.inputs[self.index(name)]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Schema, (self.inputs, self.targets)
+        return Schema, (self.inputs, self.targets, self.weight)

@@ -160,6 +160,26 @@ def join(parts: Sequence[Part]) -> Summary:
     return parts[0] if len(parts) == 1 else Joint(parts)
 
 
+def without_noise(summary: Summary | None) -> object:
+    """A key that is the same for summaries which differ only by the rounding of their sums."""
+    return summary and tuple(map(_figures, summary.parts))
+
+
+def _figures(part: Part) -> object:
+    if isinstance(part, Counts):
+        return part.rows, part.borrowed, *(f"{weight:.11e}" for weight in part.weights)
+    size = max(abs(part.centre), part.spread)
+    digits = 11 - math.floor(math.log10(size)) if 0 < size < 1e300 else 0
+    deviance = f"{part.deviance:.9e}" if isinstance(part, PoissonMoments) else None
+    return (
+        part.rows,
+        f"{part.weight:.11e}",
+        round(part.centre, digits),
+        round(part.spread, digits),
+        deviance,
+    )
+
+
 def pool(summaries: Sequence[Summary | None], *, medians: bool = False) -> Summary | None:
     """The summary of these groups of rows taken together, or None if one of them has none.
 

@@ -1,26 +1,22 @@
 """The tests that a split can make. All that differs between the kinds is in this file."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from functools import cached_property
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
+from purtree.model.conditions import Condition, Pieces, Within, renamed
 from purtree.model.domains import BOTTOM, TOP, Categories, Domain, between
 from purtree.model.schema import Column, Value, as_value, typed, with_types
 from purtree.support.errors import PurtreeError
 
-Pieces: TypeAlias = tuple[Sequence[float], Sequence[int]]
-"""Rising limits, and one more child than those: child i takes the codes below limit i."""
-
 
 @frozen(weakref_slot=False)
 class Test:
-    """What a split asks of a row: a `Threshold`, `Subset`, `Multiway` or `IsMissing`."""
-
-    column: str
+    """What a split asks: a `Threshold`, `Subset`, `Multiway`, `IsMissing` or `Compound`."""
 
     exhausts_column: ClassVar[bool] = False
     """Whether the branches leave nothing more to ask of the column."""
@@ -30,6 +26,46 @@ class Test:
     def n_branches(self) -> int:
         """The number of children that a split on this test has."""
         return 2
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The inputs that it reads."""
+        raise NotImplementedError
+
+    def renamed(self, new_name: Callable[[str], str]) -> "Test":
+        """The same test of columns with other names."""
+        raise NotImplementedError
+
+
+@frozen(weakref_slot=False)
+class Compound(Test):
+    """Child 0 for the rows that meet a condition, on any inputs, and child 1 for all the others.
+
+    Each rule of a `first` block is one. Its condition says for itself where a missing value goes.
+    """
+
+    condition: Condition
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(each.column.name for each in self.condition.comparisons()))
+
+    def renamed(self, new_name: Callable[[str], str]) -> "Compound":
+        return Compound(renamed(self.condition, new_name))
+
+
+@frozen(weakref_slot=False)
+class ColumnTest(Test):
+    """A test of one column's known values. The split says where a missing one goes."""
+
+    column: str
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.column,)
+
+    def renamed(self, new_name: Callable[[str], str]) -> "ColumnTest":
+        return evolve(self, column=new_name(self.column))
 
     def branch(self, value: Any) -> int:
         """The child that a known value goes to. This is the test's definition."""
@@ -43,7 +79,7 @@ class Test:
         """`branch` as a step function of the column's codes: for many rows at once."""
         raise NotImplementedError
 
-    def checked(self, column: Column, missing: int | None) -> "Test":
+    def checked(self, column: Column, missing: int | None) -> "ColumnTest":
         """The one form of this test that a tree holds, given the child for missing values."""
         raise NotImplementedError
 
@@ -52,7 +88,7 @@ class Test:
 
 
 @frozen(weakref_slot=False)
-class Threshold(Test):
+class Threshold(ColumnTest):
     """Child 0 if `x <= value` (`x < value` when `strict`), and otherwise child 1.
 
     In a tree, the `value` for a date or a timestamp is its code: see `Column.value`.
@@ -78,7 +114,7 @@ class Threshold(Test):
             return (), (0,)
         return (math.nextafter(self.value, math.inf),), (0, 1)
 
-    def checked(self, column: Column, missing: int | None) -> Test:
+    def checked(self, column: Column, missing: int | None) -> ColumnTest:
         value, strict = self.value, self.strict
         plain = type(value) is float and type(strict) is bool and column.kind == "number"
         if plain and 0 < abs(value) < math.inf:
@@ -111,7 +147,7 @@ def _as_categories(given: Iterable[Value]) -> tuple[Value, ...]:
 
 
 @frozen(weakref_slot=False)
-class Subset(Test):
+class Subset(ColumnTest):
     """Child 0 for these categories, and child 1 for the others.
 
     A tree lists them in the column's order. A threshold on ordered categories is the subset of
@@ -136,11 +172,9 @@ class Subset(Test):
         return [inside, column.domain.with_missing(False) - inside]
 
     def pieces(self, column: Column) -> Pieces:
-        codes = set(map(column.code, self.categories))
-        limits = sorted(codes ^ {code + 1 for code in codes})  # Where a run starts or stops.
-        return limits, [1, 0] * (len(limits) // 2) + [1]
+        return Within(column, Categories(frozenset(_places(column, self.categories)))).pieces()
 
-    def checked(self, column: Column, missing: int | None) -> Test:
+    def checked(self, column: Column, missing: int | None) -> ColumnTest:
         if not column.categorical:
             raise self._unsuited(column)
         codes = set(_places(column, self.categories))
@@ -155,7 +189,7 @@ class Subset(Test):
 
 
 @frozen(weakref_slot=False)
-class Multiway(Test):
+class Multiway(ColumnTest):
     """One child for each of the column's categories, in the column's order.
 
     >>> Multiway("colour", ("blue", "green", "red")).branch("red")
@@ -179,7 +213,7 @@ class Multiway(Test):
     def pieces(self, column: Column) -> Pieces:
         return range(1, self.n_branches), range(self.n_branches)
 
-    def checked(self, column: Column, missing: int | None) -> Test:
+    def checked(self, column: Column, missing: int | None) -> ColumnTest:
         if not column.levels:
             raise self._unsuited(column)
         if _alike(column.levels, self.categories):
@@ -195,7 +229,7 @@ class Multiway(Test):
 
 
 @frozen(weakref_slot=False)
-class IsMissing(Test):
+class IsMissing(ColumnTest):
     """Whether a value is missing: `child` takes the rows without one, and the other all the rest.
 
     >>> IsMissing("age").branch(30)
@@ -214,7 +248,9 @@ class IsMissing(Test):
     def pieces(self, column: Column) -> Pieces:
         return (), (1 - self.child,)
 
-    def checked(self, column: Column, missing: int | None) -> Test:
+    def checked(self, column: Column, missing: int | None) -> ColumnTest:
+        if column.default is not None:
+            raise PurtreeError(f"{column.name!r} has a default, so it is never missing.")
         if self.child not in (0, 1):
             raise PurtreeError(f"The child for missing values is 0 or 1, not {self.child!r}.")
         return self if type(self.child) is int else IsMissing(column.name, int(self.child))

@@ -1,21 +1,24 @@
 """A tree: a schema and a root."""
 
+from functools import partial
 from typing import Any
 
-from attrs import field, fields_dict, frozen
+from attrs import field, fields, frozen
 
-from purtree.model.checks import checked_root
+from purtree.model.checks import checked_claim, checked_root
+from purtree.model.claims import Claim
 from purtree.model.criteria import CRITERIA, Criterion, Loss, loss_named, losses_for
+from purtree.model.decisions import PLAINLY, Decision
+from purtree.model.factors import Factors, as_factors, factors_for
 from purtree.model.monotonicity import (
     Directions,
-    Monotonic,
     as_directions,
     directions_in,
     refuse_violations,
 )
 from purtree.model.node_table import NodeTable
 from purtree.model.nodes import Leaf, Node
-from purtree.model.schema import Schema, Value
+from purtree.model.schema import Schema, Value, as_comment
 from purtree.support.errors import PurtreeError
 
 
@@ -26,6 +29,9 @@ class Tree:
     `monotonic` names the inputs with which its answer only rises (+1) or only falls (-1). A tree
     proves that, and checks every node against its schema, when it is made.
 
+    It remembers the `class_weight` that it was counted with, and its `decision`: any smoothing, and
+    a cut-off or costs. `comment` and `expectations` are its file's comment and `expect` lines.
+
     >>> schema = pt.Schema([pt.Column("age")], [pt.Column("adult", "category", ("no", "yes"))])
     >>> Tree(schema, pt.Split(pt.Threshold("age", 17.5), (Leaf("no"), Leaf("yes"))))
     <Tree for adult: 2 leaves, depth 1>
@@ -35,6 +41,10 @@ class Tree:
     root: Node
     loss: Loss = field()
     monotonic: Directions = field(default=(), converter=as_directions)
+    class_weight: Factors = field(default=None, converter=as_factors, kw_only=True)
+    decision: Decision = field(default=PLAINLY, kw_only=True)
+    comment: str | None = field(default=None, converter=as_comment, kw_only=True)
+    expectations: tuple[Claim, ...] = field(default=(), kw_only=True)
     table: NodeTable = field(init=False, eq=False)
 
     @loss.default
@@ -43,12 +53,22 @@ class Tree:
 
     def __attrs_post_init__(self) -> None:
         criterion = loss_named(_checked_schema(self.schema).task, self.loss)
-        table = NodeTable(self.schema, checked_root(self.root, self.schema, criterion))
-        object.__setattr__(self, "table", table)
-        object.__setattr__(self, "root", table.root)
+        schema, keep = self.schema, partial(object.__setattr__, self)
+        keep("root", checked_root(self.root, schema, criterion))
+        if self.decision is not PLAINLY:
+            blends = NodeTable(schema, self.root, PLAINLY).blends
+            keep("decision", self.decision.checked(schema.targets, blends=blends))
+        keep("table", NodeTable(schema, self.root, self.decision))
+        keep("class_weight", factors_for(schema, self.class_weight))
+        keep("expectations", tuple(checked_claim(each, schema) for each in self.expectations))
         if self.monotonic:
-            object.__setattr__(self, "monotonic", directions_in(self.schema, self.monotonic))
-            refuse_violations(table, self.monotonic)
+            keep("monotonic", directions_in(schema, self.monotonic))
+            refuse_violations(self.table, self.monotonic)
+
+    @property
+    def event(self) -> Value | None:
+        """The class whose rate matters, of the first target: see `Column`."""
+        return self.schema.targets[0].event_class
 
     @property
     def criterion(self) -> Criterion:
@@ -87,7 +107,7 @@ class Tree:
         return self.table.blends
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Tree, (self.schema, self.root, self.loss, self.monotonic)
+        return partial(Tree, **fields_of(self)), ()
 
     def __repr__(self) -> str:
         targets = ", ".join(target.name for target in self.schema.targets)
@@ -100,17 +120,25 @@ class Tree:
         return to_svg(self)
 
 
-def sound_tree(schema: Schema, root: Node, loss: Loss, monotonic: Monotonic) -> Tree:
+_DEFAULTS = {each.name: each.default for each in fields(Tree) if each.init}
+
+
+def fields_of(tree: Tree) -> dict[str, Any]:
+    """The arguments that make a tree."""
+    return {name: getattr(tree, name) for name in _DEFAULTS}
+
+
+def sound_tree(**given: Any) -> Tree:
     """A `Tree` of nodes that were just grown, or cut from a tree, and so need no checking.
 
     That would add a fifth to the time of growing. Constraints are proved all the same.
     """
-    if monotonic:
-        return Tree(schema, root, loss, monotonic)
+    if given.get("monotonic"):
+        return Tree(**given)
     tree = object.__new__(Tree)
-    values = schema, root, loss, (), NodeTable(schema, root)
-    for name, value in zip(fields_dict(Tree), values, strict=True):
+    for name, value in (_DEFAULTS | given).items():
         object.__setattr__(tree, name, value)
+    object.__setattr__(tree, "table", NodeTable(tree.schema, tree.root, tree.decision))
     return tree
 
 

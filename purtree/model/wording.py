@@ -3,11 +3,12 @@
 import json
 import math
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Mapping
 from datetime import date
+from typing import Any
 
 from purtree.model.domains import BOTTOM, Categories, Cut, Domain, Intervals
-from purtree.model.schema import Column, Value
+from purtree.model.schema import Column, Schema, Value
 from purtree.model.summaries import Outcome
 from purtree.support.numbers import say_number
 
@@ -16,6 +17,8 @@ KEYWORDS = frozenset(
     "target then true".split()
 )
 """The words that need quotes to be a name or a value."""
+_FEW, _MANY = 5, 200
+"""More than a few categories are said by the shorter side, unless the column has very many."""
 
 
 def say_name(text: str) -> str:
@@ -59,11 +62,16 @@ def say_cell(column: Column, value: Value | date | None) -> str:
     return say_number(value) if isinstance(value, float) and not column.levels else say_value(value)
 
 
-def say_outcome(outcome: Outcome) -> str:
-    """What a leaf gives."""
-    if isinstance(outcome, tuple):
-        return f"({', '.join(map(say_value, outcome))})"
-    return say_value(outcome)
+def say_row(schema: Schema, row: Mapping[str, Any]) -> str:
+    """Some of a row's inputs, as an `expect` line writes them."""
+    cells = (f"{say_name(name)}: {say_cell(schema[name], value)}" for name, value in row.items())
+    return f"{{{', '.join(cells)}}}"
+
+
+def say_outcome(outcome: Outcome, *, numbers: bool = False) -> str:
+    """What a leaf gives. Where outcomes are known to be `numbers`, a whole one needs no point."""
+    say: Any = say_number if numbers else say_value
+    return f"({', '.join(map(say, outcome))})" if isinstance(outcome, tuple) else str(say(outcome))
 
 
 def say_condition(column: Column, domain: Domain, *, braces: bool = False) -> str:
@@ -82,14 +90,6 @@ def say_condition(column: Column, domain: Domain, *, braces: bool = False) -> st
     if not known:
         return f"{name} is missing" if domain.missing else f"{name} in {{}}"
     return f"{known} or missing" if domain.missing else known
-
-
-def say_conditions(bounds: Iterable[tuple[Column, Domain]]) -> str:
-    """That each column lies in its domain, joined by `and`. What always holds goes unsaid."""
-    said = [(say_condition(c, domain), domain) for c, domain in bounds if domain != c.domain]
-    if len(said) == 1:
-        return said[0][0]
-    return " and ".join(bracketed(condition, domain) for condition, domain in said)
 
 
 def bracketed(condition: str, domain: Domain) -> str:
@@ -113,6 +113,13 @@ def _say_categories(column: Column, domain: Categories, braces: bool) -> str:
         return f"{name} is {values[0]}"
     if _is_run(column, domain):
         return f"{values[0]} <= {name} <= {values[-1]}"
+    if _FEW < len(codes) > len(column.levels) / 2 and len(column.levels) <= _MANY:
+        others = [
+            say_value(each) for code, each in enumerate(column.levels) if code not in domain.codes
+        ]
+        return (
+            f"{name} not in {{{', '.join(others)}}}" if others[1:] else f"{name} is not {others[0]}"
+        )
     return f"{name} in {{{', '.join(values)}}}"
 
 

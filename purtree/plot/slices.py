@@ -17,13 +17,16 @@ from purtree.data.encoding import conform, encode_row
 from purtree.drawing.palette import ACCENT, PAPER, class_colour, mix
 from purtree.model.domains import Categories, Domain
 from purtree.model.epoch import MICROSECONDS_A_DAY
+from purtree.model.examples import example_code
 from purtree.model.nodes import Split, walk
-from purtree.model.regions import leaf_regions
+from purtree.model.regions import Region, leaf_regions
 from purtree.model.schema import Column, Value
+from purtree.model.solver import Solver
 from purtree.model.summaries import per_target
 from purtree.model.tree import Tree, check_tree
 from purtree.model.wording import say_code, say_name
 from purtree.plot.axes import fonts, literal, name_ticks, prepared
+from purtree.prediction.find_leaves import find_leaves
 from purtree.support.arrays import Floats
 from purtree.support.errors import PurtreeError, check_choice
 
@@ -162,6 +165,9 @@ class _View:
 
     def tiles(self) -> Iterator[tuple[Value, tuple[tuple[float, float], ...]]]:
         """Each outcome in the slice, with its span on each axis."""
+        if self.tree.table.has_lists:
+            yield from self.grid()
+            return
         for leaf, region in zip(self.tree.leaves, leaf_regions(self.tree.table), strict=True):
             if all(
                 code in region[name] for name, code in self.held.items() if name in region.bounds
@@ -170,6 +176,22 @@ class _View:
                 yield from (
                     (per_target(leaf.outcome)[self.place], tile) for tile in product(*spans)
                 )
+
+    def grid(self) -> Iterator[tuple[Value, tuple[tuple[float, float], ...]]]:
+        """The same where regions are not boxes: a tile for each cell that no rule divides."""
+        schema, names = self.tree.schema, [axis.column.name for axis in self.axes]
+        solver = Solver(
+            [*leaf_regions(self.tree.table), Region(schema, {n: schema[n].domain for n in names})]
+        )
+        for cell in product(*map(solver.atoms_of, names)):
+            codes = self.held | {
+                n: example_code(schema[n], d) for n, d in zip(names, cell, strict=True)
+            }
+            [leaf] = find_leaves(
+                self.tree, np.array([[codes.get(c.name, np.nan)] for c in schema.inputs])
+            )
+            outcome = per_target(self.tree.leaves[leaf].outcome)[self.place]
+            yield from ((outcome, tile) for tile in product(*map(_Axis.spans, self.axes, cell)))
 
     def frame(self, ax: Axes | None, y: str) -> Axes:
         across, schema = self.axes[0], self.tree.schema
@@ -196,7 +218,9 @@ def _view(
 ) -> _View:
     check_tree(tree)
     schema = tree.schema
-    tested = dict.fromkeys(node.test.column for node in walk(tree.root) if isinstance(node, Split))
+    tested = dict.fromkeys(
+        name for node in walk(tree) if isinstance(node, Split) for name in node.test.columns
+    )
     ranked = dict.fromkeys([*tested, *(column.name for column in schema.inputs)])
     spare = (name for name in ranked if name not in names)
     shown = [next(spare, "") if name is None else schema[name].name for name in names]

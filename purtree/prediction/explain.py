@@ -14,8 +14,9 @@ from purtree.model.nodes import Leaf
 from purtree.model.regions import region_at
 from purtree.model.schema import Column, Value
 from purtree.model.summaries import Moments, Outcome, Summary, as_outcome, per_target
+from purtree.model.tests import Compound
 from purtree.model.tree import Tree, check_tree
-from purtree.model.wording import say_code, say_condition, say_outcome
+from purtree.model.wording import say_code, say_outcome
 from purtree.prediction.blending import blend, blend_outcomes
 from purtree.prediction.find_leaves import Pieces
 from purtree.prediction.one_row import follow, share_one
@@ -51,7 +52,7 @@ class Explanation(Tabular):
         outcome: what `predict_one` gives.
         rule: the name of the rule that the row meets, as `apply` picks it.
         leaf: that rule's index in `tree.leaves`.
-        conditions: that rule's conditions, one for each column.
+        conditions: that rule's conditions, one for each column that they read.
         evidence: that rule's summary of its training rows, if it has one.
         probabilities: for each target, what `predict_proba` gives; nothing in regression.
         shares: the rules that decide the row: one, or several if it is blended, largest first.
@@ -103,11 +104,12 @@ def explain(tree: Tree, row: Mapping[str, Any]) -> Explanation:
     tables = table.probabilities if tree.schema.task == "classification" else ()
     probabilities = tuple(tuple(blend(each, pieces)[0].tolist()) for each in tables)
     cells = {column.name: (column, column.encode(values[column.name])) for column in table.tested}
+    region = region_at(table, place)
     conditions = tuple(
-        Condition(name, say_condition(column, domain), column.value(code))
-        for name, domain in region_at(table, place).bounds.items()
+        Condition(name, each.say(), column.value(code))
+        for each in region.conditions()
+        for name in Compound(each).columns
         for column, code in [cells[name]]
-        if domain != column.domain
     )
     rule, evidence = tree.rule_names[leaf], tree.leaves[leaf].summary
     verdict = (
@@ -115,7 +117,14 @@ def explain(tree: Tree, row: Mapping[str, Any]) -> Explanation:
     )
     lines = tuple((c.column, c.text, _say_cell(*cells[c.column], row)) for c in conditions)
     reason = f"blended from {len(shares)} rules, such as" if shares[1:] else "by rule"
-    shown = [Table(("column", "condition", "value"), lines, f"{verdict}, {reason} {rule}")]
+    first = ", the first that fits" if region.met else ", as no other rule fits"
+    shown = [
+        Table(
+            ("column", "condition", "value") if lines else (),
+            lines,
+            f"{verdict}, {reason} {rule}{first * bool(region.failed)}",
+        )
+    ]
     if shares[1:]:
         shown.append(_blend_table(shares))
     shown += _evidence_tables(
@@ -136,6 +145,16 @@ def _shares(tree: Tree, pieces: Pieces) -> tuple[Share, ...]:
 
 def _say_cell(column: Column, code: float, row: Mapping[str, Any]) -> str:
     given = row[column.name]
+    if (
+        column.default is not None
+        and code == column.encode(column.default)
+        and given != column.default
+    ):
+        return (
+            f"{say_code(column, code)}, the default"
+            if given is None or given != given
+            else f"{given!r}, taken as {say_code(column, code)}"
+        )
     if code != code and isinstance(given, str | int) and str(given).strip():
         return f"{given!r}, taken as missing"
     return say_code(column, float(code))

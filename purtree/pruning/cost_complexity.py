@@ -11,7 +11,7 @@ from typing import NamedTuple
 from attrs import astuple, frozen
 
 from purtree.model.node_table import Path
-from purtree.model.nodes import Node, as_leaf, fold
+from purtree.model.nodes import Node, fold
 from purtree.model.rebuilding import pruned
 from purtree.model.regions import regions
 from purtree.model.tree import Tree
@@ -66,7 +66,7 @@ def least_cost(
         return t.loss + alpha * t.leaves
 
     def cheaper(node: Node, below: list[Subtree]) -> Subtree:
-        t_a = Subtree(as_leaf(node, tree.schema.targets), loss(node), 1)
+        t_a = Subtree(tree.table.as_leaf(node), loss(node), 1)
         if not below:
             return t_a
         children, losses, leaves = zip(*below, strict=True)

@@ -15,7 +15,7 @@ from attrs import define, evolve, field, frozen
 
 from purtree.data.dataset import Dataset
 from purtree.data.weighted_rows import WeightedRows, fold_rows, labelled
-from purtree.model.nodes import Leaf, Node, Split, as_leaf, descend, leaf_for, summary_of
+from purtree.model.nodes import Leaf, Node, Split, descend, summary_of
 from purtree.model.rebuilding import pruned
 from purtree.model.summaries import Counts, Summary
 from purtree.model.tree import Tree, check_tree
@@ -124,7 +124,7 @@ class _Judge:
         if self.raising and isinstance(heaviest, Split):
             raised = yield self.estimate(heaviest, rows)
         if leaf <= min(subtree, raised) + _MARGIN:
-            return as_leaf(node, self.tree.schema.targets)
+            return self.tree.table.as_leaf(node)
         if raised <= subtree + _MARGIN:
             recounted = yield self.recount(heaviest, rows, summary_of(node))
             again: Node = yield fold_rows(recounted, rows, self.prune, self.training.divide)
@@ -150,7 +150,11 @@ class _Judge:
             return node
         summary = rows.summary(self.tree.criterion) if len(rows) else parent.vacated()
         if isinstance(node, Leaf):
-            return leaf_for(summary, self.tree.schema.targets, node.name)
+            return evolve(
+                node,
+                outcome=self.tree.decision.outcome(summary, self.tree.schema.targets),
+                summary=summary,
+            )
         children = []
         for child, part in zip(node.children, self.training.divide(node, rows), strict=True):
             children.append((yield self.recount(child, part, summary)))

@@ -5,11 +5,11 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from attrs import frozen
 
-from purtree.data.class_weights import ClassWeight
 from purtree.data.dataset import Dataset
 from purtree.data.weighted_rows import WeightedRows, fold_rows, labelled
 from purtree.model.answers import votes_at
-from purtree.model.nodes import Leaf, Node, Split, as_leaf
+from purtree.model.factors import ClassWeight
+from purtree.model.nodes import Leaf, Node, Split
 from purtree.model.rebuilding import pruned
 from purtree.model.schema import Column
 from purtree.model.summaries import per_target
@@ -32,7 +32,7 @@ def prune_reduced_error(
 
     The error is the weight of the wrong classes or, for numbers, the tree's own loss. Where it
     stays the same, as under a node that no row reaches, `ties` decides. `class_weight` weighs
-    the validation rows, as it does in a recipe.
+    the validation rows, as it does in a recipe, and is by default the tree's own.
 
     >>> tree = pt.grow(pt.dataset({"x": range(8)}, y=list("aaabbbab")))
     >>> prune_reduced_error(tree, {"x": [1, 4, 6], "y": ["a", "b", "b"]}).n_leaves
@@ -40,7 +40,12 @@ def prune_reduced_error(
     """
     check_tree(tree)
     check_choice("ties", ties, ("prune", "keep"))
-    data = labelled(tree, validation, new_classes=True, class_weight=class_weight)
+    data = labelled(
+        tree,
+        validation,
+        new_classes=True,
+        class_weight=tree.class_weight if class_weight is None else class_weight,
+    )
     voting = tree.blends and tree.schema.task == "classification"
     width = sum(len(target.levels) if voting else 1 for target in tree.schema.targets)
     trial = _Trial(
@@ -86,7 +91,9 @@ class _Trial:
             answer = list(map(Column.encode, targets, per_target(node.outcome)))
             if self.voting:
                 answer = [
-                    vote for t, each in enumerate(targets) for vote in votes_at(node, t, each)
+                    vote
+                    for t, each in enumerate(targets)
+                    for vote in votes_at(node, t, each, self.tree.decision)
                 ]
             return _Answered(node, rows.places, rows.weights[:, None] * np.array(answer))
         answers = np.concatenate([each.answers for each in below])
@@ -100,7 +107,7 @@ class _Trial:
         subtree = self.answer(node, rows, below)
         if not below or (not len(rows) and self.ties == "keep"):
             return subtree
-        leaf = self.answer(as_leaf(node, self.tree.schema.targets), rows, [])
+        leaf = self.answer(self.tree.table.as_leaf(node), rows, [])
         elsewhere: Any = 0.0
         if self.tree.blends:
             elsewhere = (self.totals[rows.places] - subtree.answers) * (rows.weights < 1)[:, None]

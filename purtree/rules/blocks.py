@@ -2,21 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from operator import and_
-from typing import Any, NamedTuple
+from typing import Any
 
 from attrs import define
 
+from purtree.model.conditions import Condition, Within, bounds_of, joined
 from purtree.model.domains import Domain, combine
 from purtree.model.schema import Column, Schema
 from purtree.model.summaries import Outcome, Summary
-
-
-class Condition(NamedTuple):
-    """That a column lies in a domain. It is `listed` if it was written with braces."""
-
-    column: Column
-    domain: Domain
-    listed: bool = False
+from purtree.rules.faults import Fault
 
 
 @define(eq=False)
@@ -24,11 +18,13 @@ class Rule:
     """Conditions, and then an outcome or a block. Rules are told apart by identity.
 
     An `else` has no conditions, and is a `fallback`. Evidence is `stated` if there are brackets,
-    even empty ones. A rule is `dormant` if it is marked `unreachable`.
+    even empty ones. A rule is `dormant` if it is marked `unreachable`, `ordered` if it is a `first`
+    block, and `braced` if it lists its categories. Where `or` joins different inputs, all that the
+    rule asks is one `compound` condition.
     """
 
     offset: int
-    conditions: Sequence[Condition]
+    conditions: Sequence[Within]
     outcome: Outcome | None = None
     block: Sequence["Rule"] = ()
     name: str | None = None
@@ -36,19 +32,36 @@ class Rule:
     stated: bool = False
     fallback: bool = False
     dormant: bool = False
+    ordered: bool = False
+    braced: bool = False
+    compound: Condition | None = None
+    comment: str | None = None
+
+    @property
+    def condition(self) -> Condition | None:
+        """All that the rule asks, if anything."""
+        return joined(self.conditions, either=False) if self.conditions else self.compound
 
 
 def box_of(rule: Rule) -> dict[str, Any]:
     """A rule's conditions as a region: those on one column merged."""
     by_column: dict[str, list[Domain]] = {}
-    for column, domain, _ in rule.conditions:
-        by_column.setdefault(column.name, []).append(domain)
+    for each in rule.conditions:
+        by_column.setdefault(each.column.name, []).append(each.domain)
     return {name: combine(domains, and_) for name, domains in by_column.items()}
 
 
-def conditions_of(box: Mapping[str, Domain], schema: Schema) -> list[Condition]:
+def conditions_of(box: Mapping[str, Domain], schema: Schema) -> list[Within]:
     """A region as conditions."""
-    return [Condition(schema[name], domain) for name, domain in box.items()]
+    return [Within(schema[name], domain) for name, domain in box.items()]
+
+
+def narrowed(bounds: Mapping[str, Domain], condition: Condition, *, holds: bool) -> dict[str, Any]:
+    """What a block may rely on where a condition `holds`, or fails. If no row is left, nothing."""
+    inner = dict(bounds)
+    for each in bounds_of(condition, holds=holds):
+        inner[each.column.name] = inner.get(each.column.name, each.column.domain) & each.domain
+    return inner if all(inner.values()) else {}
 
 
 def to_cover(held: Domain, column: Column, *, blends: bool, takes_missing: bool) -> Domain:
@@ -57,7 +70,15 @@ def to_cover(held: Domain, column: Column, *, blends: bool, takes_missing: bool)
     Where branches are blended, a missing value may get anywhere. It is then the block itself that
     says whether a rule takes it.
     """
-    return held.with_missing(takes_missing and not column.required) if blends else held
+    return held.with_missing(takes_missing and column.domain.missing) if blends else held
+
+
+def fallbacks_of(block: Sequence[Rule]) -> list[Rule]:
+    """The `else` of a block, if it has one."""
+    fallbacks = [rule for rule in block if rule.fallback]
+    if len(fallbacks) > 1:
+        raise Fault("a block has one `else` at most.", *(rule.offset for rule in fallbacks))
+    return fallbacks
 
 
 def each_rule(block: Sequence[Rule]) -> Iterator[Rule]:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from purtree.model.domains import BOTTOM, TOP, Categories, Intervals, between, place_of
 from purtree.model.schema import Column, Schema
-from purtree.model.tests import Subset, Test, Threshold
+from purtree.model.tests import ColumnTest, Subset, Threshold
 from purtree.rules.blocks import Rule
 
 _MISSING = -1
@@ -30,7 +30,7 @@ class Proposal(NamedTuple):
     """How well a test divides some pieces (less is better), the test, and its first branch."""
 
     cost: tuple[int, int]
-    test: Test
+    test: ColumnTest
     first: Any
 
 

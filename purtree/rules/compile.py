@@ -3,13 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from purtree.model.nodes import Leaf, Node, Split
+from attrs import evolve
+
+from purtree.model.decisions import PLAINLY
+from purtree.model.node_table import NodeTable
+from purtree.model.nodes import Leaf, Node, Split, join_comments
 from purtree.model.regions import Region
 from purtree.model.schema import Column
-from purtree.model.tests import Test
+from purtree.model.tests import Compound, Test
 from purtree.model.wording import say_name
-from purtree.rules import proofs
-from purtree.rules.blocks import Rule, box_of, each_rule, to_cover
+from purtree.rules import lists, proofs
+from purtree.rules.blocks import Rule, box_of, each_rule, fallbacks_of, narrowed, to_cover
 from purtree.rules.choose_test import Piece, by_span, choose, clip
 from purtree.rules.evidence import implied
 from purtree.rules.faults import Fault
@@ -23,24 +27,39 @@ _STEPS_PER_PIECE, _STEPS_PER_SPLIT = 25, 100
 
 def compile_rules(block: Sequence[Rule], header: Header, budget: Budget) -> Node:
     """The root of a tree that gives each row the outcome of the one rule that fits it."""
-    size = sum(1 + len(rule.conditions) for rule in each_rule(block))
-    compiler = _Compiler(header, budget, size + MAX_EXTRA_LEAVES)
+    rules = list(each_rule(block))
+    size = sum(1 + len(rule.conditions) for rule in rules)
+    has_lists = any(rule.ordered or rule.compound for rule in rules)
+    compiler = _Compiler(header, budget, size + MAX_EXTRA_LEAVES, has_lists=has_lists)
     root = run(compiler.compile_block(block))
     proofs.check_reached(block, compiler.reached)
+    if has_lists:
+        table = NodeTable(header.schema, root, PLAINLY)
+        lists.check_reached(block, compiler.leaves, compiler.tested, table)
     return root
 
 
 class _Compiler:
-    """A walk down the tree that is being built. `region` holds the rows that get this far."""
+    """A walk down the tree that is being built. `region` holds the rows that get this far.
 
-    def __init__(self, header: Header, budget: Budget, most_leaves: int) -> None:
+    In a file that `has_lists`, that is not enough to tell which rules are reached. So it keeps the
+    rule of each of the `leaves`, with whether it was asleep, and of each `tested` condition.
+    """
+
+    def __init__(
+        self, header: Header, budget: Budget, most_leaves: int, *, has_lists: bool
+    ) -> None:
         self.header, self.schema, self.budget = header, header.schema, budget
         self.region: dict[str, Any] = {}
         self.reached: set[Rule] = set()
         self.asleep = False
-        self.most_leaves, self.n_leaves = most_leaves, 0
+        self.most_leaves, self.has_lists = most_leaves, has_lists
+        self.leaves: list[tuple[Rule, bool]] = []
+        self.tested: dict[int, Rule] = {}
 
     def compile_block(self, block: Sequence[Rule]) -> Call[Node]:
+        if any(rule.compound for rule in block):
+            return self._compile_list(lists.in_any_order(block, Region(self.schema, self.region)))
         column = _blended_column(block) if self.header.blends else None
         if column is None:
             return self._compile_rules(block)
@@ -56,11 +75,26 @@ class _Compiler:
                 parts = [(rule, rule.conditions[0].domain & held) for rule in spelled.rules]
                 if all(part or rule.dormant for rule, part in parts):
                     return self._follow(spelled, parts)
-        fallbacks = [rule for rule in block if rule.fallback]
-        if len(fallbacks) > 1:
-            raise Fault("a block has one `else` at most.", *(rule.offset for rule in fallbacks))
+        fallbacks = fallbacks_of(block)
         pieces = [piece for rule in block if not rule.fallback for piece in self._pieces(rule)]
         return self._divide(pieces, block, fallbacks)
+
+    def _compile_list(self, rules: Sequence[Rule]) -> Call[Node]:
+        """A chain of splits, each with a rule on one side and the later ones on the other."""
+        self.budget.spend(len(rules) ** 2 // 2, rules[0].offset)
+        outer = rest = self.region
+        made: list[tuple[Any, Node]] = []
+        for rule in rules:
+            condition, self.region = rule.condition, rest
+            if condition is not None:
+                self.tested[id(condition)] = rule
+                self.region = narrowed(rest, condition, holds=True)
+                rest = narrowed(rest, condition, holds=False)
+            made.append((condition, (yield self._compile_rule(rule))))
+        self.region, (_, node) = outer, made.pop()
+        for condition, child in reversed(made):
+            node = self._split(Compound(condition), (child, node), 0)
+        return node
 
     def _follow(self, spelled: Spelled, parts: Sequence[tuple[Rule, Any]]) -> Call[Node]:
         """Make the split that a block spells."""
@@ -100,26 +134,32 @@ class _Compiler:
     def _compile_rule(self, rule: Rule) -> Call[Node]:
         """What a rule gives. Of a rule that was cut in pieces, the first has the evidence."""
         marks_within = rule.block and all(each.dormant for each in rule.block)
-        if rule.dormant and not self.asleep and not marks_within:
-            raise Fault("some rows do reach this rule. Remove `unreachable`.", rule.offset)
+        if rule.dormant and not (self.asleep or marks_within or self.has_lists):
+            raise proofs.reached(rule)
         again = rule in self.reached
         self.reached.add(rule)
+        comment = None if again else rule.comment
         if rule.outcome is not None:
             self._count_leaf(rule)
             summary = rule.summary.vacated() if again and rule.summary else rule.summary
-            return Leaf(rule.outcome, summary, rule.name)
-        node: Node = yield self.compile_block(rule.block)
-        if rule.name is None and not rule.stated:
+            return Leaf(rule.outcome, summary, rule.name, comment)
+        node: Node = yield (
+            self._compile_list(lists.in_order(rule))
+            if rule.ordered
+            else self.compile_block(rule.block)
+        )
+        if rule.name is None and comment is None and not rule.stated:
             return node
-        name = rule.name if node.name is None else node.name
-        if isinstance(node, Leaf):
-            return Leaf(node.outcome, node.summary, name)
-        summary = rule.summary if rule.stated and not again else node.summary
-        return Split(node.test, node.children, summary, node.missing, name)
+        return evolve(
+            node,
+            summary=rule.summary if rule.stated and node.children and not again else node.summary,
+            name=rule.name if node.name is None else node.name,
+            comment=join_comments([comment, node.comment]),
+        )
 
     def _count_leaf(self, rule: Rule) -> None:
-        self.n_leaves += 1
-        if self.n_leaves > self.most_leaves:
+        self.leaves.append((rule, self.asleep))
+        if len(self.leaves) > self.most_leaves:
             raise Fault(
                 f"as a tree, these rules pass the limit of {self.most_leaves:,} leaves for a file "
                 "of this size. Let more of them test the same inputs, or nest them in blocks.",

@@ -1,15 +1,28 @@
 """Evidence in square brackets, written and read.
 
-A block's evidence is written only where it is not what its rules add up to.
+A block's evidence is written only where it is not what its rules add up to, and a rule's mean only
+where it is not its outcome.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from typing import Any
 
 from purtree.model.criteria import Criterion
 from purtree.model.nodes import Leaf, Node
 from purtree.model.schema import Column
-from purtree.model.summaries import Counts, Moments, Part, PoissonMoments, Summary, join
+from purtree.model.summaries import (
+    Counts,
+    Moments,
+    Outcome,
+    Part,
+    PoissonMoments,
+    Summary,
+    join,
+    per_target,
+    without_noise,
+)
 from purtree.model.wording import say_value
 from purtree.rules.faults import Fault
 from purtree.rules.header import Header
@@ -17,7 +30,7 @@ from purtree.rules.literals import read_code, refuse_repeats
 from purtree.rules.tokens import Syntax, Token
 from purtree.support.numbers import say_number
 
-_HEAVIEST = 1e308
+_HEAVIEST, _LARGEST_WHOLE = 1e308, 1e15
 
 
 def implied(children: Sequence[Node], criterion: Criterion) -> Summary | None:
@@ -31,44 +44,82 @@ def implied(children: Sequence[Node], criterion: Criterion) -> Summary | None:
         return None
 
 
-def write_evidence(node: Node, header: Header) -> str:
-    """A node's brackets, or nothing if they would say what goes without saying."""
-    summary, is_leaf = node.summary, isinstance(node, Leaf)
-    silent = None if is_leaf else implied(node.children, header.criterion)
+def write_evidence(node: Node, header: Header, silent: Summary | None = None) -> str:
+    """A node's brackets, or nothing if they would say only what is `silent`, and goes unsaid."""
+    summary, outcome = node.summary, node.outcome if isinstance(node, Leaf) else None
     if summary is None:
-        return "[]" if silent is not None or (is_leaf and header.weighed) else ""
-    if summary == silent:
+        return "[]" if silent is not None or (outcome is not None and header.weighed) else ""
+    if silent is not None and without_noise(summary) == without_noise(silent):
         return ""
-    pairs = zip(summary.parts, header.schema.targets, strict=True)
-    return f"[{'; '.join(_write_part(part, target, header.criterion) for part, target in pairs)}]"
+    each = zip(summary.parts, header.schema.targets, _outcomes(outcome), strict=False)
+    parts = (
+        _write_counts(part, target)
+        if isinstance(part, Counts)
+        else _write_moments(part, header.criterion, given)
+        for part, target, given in each
+    )
+    return f"[{'; '.join(parts)}]"
 
 
-def _write_part(part: Part, target: Column, criterion: Criterion) -> str:
-    if isinstance(part, Moments):
-        figures = [(word, getattr(part, field)) for field, word in criterion.figures]
-    else:
-        counts = list(zip(target.levels, part.borrowed or part.weights, strict=True))
-        shown = [each for each in counts if each[1] or len(counts) == 2] or counts[:1]
-        figures = [(say_value(level), weight) for level, weight in shown]
-    text = ", ".join(f"{key}: {say_number(number)}" for key, number in figures)
-    if isinstance(part, Counts) and part.borrowed:
-        return f"borrowed {text}"
-    if part.rows == part.weight:
-        return text
-    return f"{text} in {part.rows} {'row' if part.rows == 1 else 'rows'}"
+def _outcomes(outcome: Outcome | None) -> Iterable[Any]:
+    return repeat(None) if outcome is None else per_target(outcome)
 
 
-def read_evidence(evidence: Syntax, header: Header) -> Summary | None:
+def _write_moments(part: Moments, criterion: Criterion, outcome: float | None) -> str:
+    shown = (each for each in criterion.figures if each[0] != "centre" or part.centre != outcome)
+    figures = (f"{word}: {say_number(getattr(part, field))}" for field, word in shown)
+    return ", ".join(figures) + _write_rows(part)
+
+
+def _write_counts(part: Counts, target: Column) -> str:
+    weights, event = part.borrowed or part.weights, target.event_class
+    total = math.fsum(weights)
+    figures = [
+        f"{say_value(c)}: {say_number(w)}" for c, w in zip(target.levels, weights, strict=True)
+    ]
+    if event is not None and total:
+        place = target.place(event)
+        if (
+            len(weights) == 2
+            and total < _LARGEST_WHOLE
+            and not any(weight % 1 for weight in weights)
+        ):
+            figures, weights, place = (
+                [f"{figures[place]} of {say_number(total)}"],
+                (weights[place],),
+                0,
+            )
+        figures[place] += f" ({_say_percent(weights[place] / total * 100)}%)"
+    shown = [
+        each for each, weight in zip(figures, weights, strict=True) if weight or len(weights) < 3
+    ]
+    text = ", ".join(shown or figures[:1])
+    return f"borrowed {text}" if part.borrowed else text + _write_rows(part)
+
+
+def _say_percent(percent: float) -> str:
+    """To one decimal, or to two digits of what little it lacks of none or all."""
+    nearness = max(min(percent, 100 - percent), 1e-5)
+    return f"{percent:.{max(1, 1 - math.floor(math.log10(nearness))) if percent % 100 else 0}f}"
+
+
+def _write_rows(part: Part) -> str:
+    return f" in {part.rows} row{'s' * (part.rows != 1)}" * (part.rows != part.weight)
+
+
+def read_evidence(evidence: Syntax, header: Header, outcome: Outcome | None) -> Summary | None:
     """The summary in a pair of brackets. Empty ones say that there is none."""
     targets, offset = header.schema.targets, evidence.children[0].start_pos
-    if not (written := evidence.children[1:-1:2]):
+    if not (written := _subtrees(evidence)):
         return None
     if len(written) != len(targets):
         message = f"evidence has one part for each target, with `;` between: {len(targets)} here."
         raise Fault(message, offset)
     parts = [
-        _read_counts(part, target) if target.categorical else _read_moments(part, header.criterion)
-        for part, target in zip(written, targets, strict=True)
+        _read_counts(part, target)
+        if target.categorical
+        else _read_moments(part, header.criterion, given)
+        for part, target, given in zip(written, targets, _outcomes(outcome), strict=False)
     ]
     if len(parts) > 1 and len({part.weight > 0 for part in parts}) > 1:
         message = "the parts count the same rows, so one cannot be empty unless all are."
@@ -76,25 +127,51 @@ def read_evidence(evidence: Syntax, header: Header) -> Summary | None:
     return join(parts)
 
 
+def _subtrees(syntax: Syntax) -> list[Syntax]:
+    return [child for child in syntax.children if hasattr(child, "children")]
+
+
 def _read_counts(part: Syntax, target: Column) -> Counts:
-    classes, numbers = part.children[:-1:2], part.children[1::2]
-    refuse_repeats(classes, "the class")
+    figures = [figure.children for figure in _subtrees(part)]
+    refuse_repeats([key for key, *_ in figures], "the class")
     weights = [0.0] * len(target.levels)
-    for key, number in zip(classes, numbers, strict=True):
-        weights[int(read_code(key, target))] = _read_amount(number)
+    for key, number, total, _ in figures:
+        weights[place := int(read_code(key, target))] = _read_amount(number)
+        if total is not None:
+            if (len(figures), len(weights)) != (1, 2) or _read_amount(total) < number.value:
+                message = "`of` gives the total of two classes, as in [bad: 60 of 4000]."
+                raise Fault(message, total.start_pos)
+            weights[1 - place] = float(total.value) - weights[place]
     if sum(weights) > _HEAVIEST:
-        raise Fault("these counts are too large.", numbers[0].start_pos)
+        raise Fault("these counts are too large.", figures[0][1].start_pos)
+    for _, number, _, percent in figures:
+        if percent is not None:
+            _check_percent(percent, number.value / (math.fsum(weights) or 1) * 100)
     if part.data == "borrowed":
         return Counts((0.0,) * len(weights), 0, tuple(weights))
     return Counts(tuple(weights), _read_rows(part, math.fsum(weights)))
 
 
-def _read_moments(part: Syntax, criterion: Criterion) -> Moments:
-    words, keys = [word for _, word in criterion.figures], part.children[:-1:2]
-    if part.data == "borrowed" or [key.value for key in keys] != words:
+def _check_percent(stated: Token, true: float) -> None:
+    """A rate only repeats the counts, so one that does not is a half-made edit."""
+    decimals = len(f"{stated.value:.9f}".rstrip("0").partition(".")[2])
+    if not abs(stated.value - true) <= 0.501 * 10**-decimals:
+        raise Fault(
+            f"these counts make {_say_percent(true)}%. Mend the rate, or delete it.",
+            stated.start_pos,
+        )
+
+
+def _read_moments(part: Syntax, criterion: Criterion, outcome: float | None) -> Moments:
+    figures = [figure.children for figure in _subtrees(part)]
+    words, keys = [word for _, word in criterion.figures], [key.value for key, *_ in figures]
+    is_short = outcome is not None and keys == [words[0], *words[2:]]
+    has_rates = any(total or percent for *_, total, percent in figures)
+    if part.data == "borrowed" or has_rates or not (is_short or keys == words):
         sample = ", ".join(map("{}: {}".format, words, (20, 3.5, 1.2, 0.4)))
-        raise Fault(f"the evidence for a number reads like [{sample}].", keys[0].start_pos)
-    size, centre, *spreads = part.children[1::2]
+        raise Fault(f"the evidence for a number reads like [{sample}].", figures[0][0].start_pos)
+    size, *spreads = (number for _, number, *_ in figures)
+    centre = size.update(value=outcome) if is_short else spreads.pop(0)
     if math.isinf(centre.value):
         raise Fault("evidence must be finite.", centre.start_pos)
     weight, (spread, *deviance) = _read_amount(size), map(_read_amount, spreads)

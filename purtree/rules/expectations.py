@@ -1,62 +1,87 @@
-"""`expect` lines: tests that travel with the rules."""
+"""`expect` lines, which are claims that travel with the rules: written, read and proved."""
 
-import math
 from collections.abc import Sequence
-from typing import Any
 
-from purtree.model.schema import Schema, typed
-from purtree.model.summaries import Outcome, per_target
+from purtree.comparing.counterexample import try_claim
+from purtree.model.checks import checked_claim
+from purtree.model.claims import Claim, Row
+from purtree.model.domains import BOTTOM, TOP, between, cut
+from purtree.model.schema import Schema
 from purtree.model.tree import Tree
-from purtree.model.wording import say_outcome
-from purtree.prediction.one_row import predict_one
-from purtree.rules.faults import Fault
+from purtree.model.wording import say_outcome, say_row, say_value
+from purtree.rules.faults import Fault, placed
 from purtree.rules.limits import Budget
 from purtree.rules.literals import read_code, read_input, read_outcome, refuse_repeats
-from purtree.rules.tokens import Syntax, Token
-from purtree.support.errors import DataError
-from purtree.support.ties import TOLERANCE
+from purtree.rules.resolve import read_condition
+from purtree.rules.tokens import Syntax
+from purtree.support.numbers import say_number
+
+_STEPS_PER_LEAF = 20
 
 
-def check_expectations(expectations: Sequence[Syntax], tree: Tree, budget: Budget) -> None:
-    """Refuse a tree that gives another outcome. An input that a row leaves out is missing."""
-    if expectations:
-        steps = len(tree.schema.inputs) + (tree.n_leaves if tree.blends else tree.depth)
-        budget.spend(steps * len(expectations), expectations[0].children[0].start_pos)
-    for expectation in expectations:
-        _check(expectation, tree)
-
-
-def _check(expectation: Syntax, tree: Tree) -> None:
-    word, *given, outcome = expectation.children
-    row = _read_row(given, tree.schema)
-    wanted = read_outcome(outcome.children, tree.schema.targets)
-    cells = dict.fromkeys(column.name for column in tree.schema.inputs) | row
-    try:
-        found = predict_one(tree, cells)
-    except DataError as error:
-        message = f"this `expect` cannot be scored. {error}"
-        raise Fault(message, word.start_pos, row=row) from None
-    if not _agree(wanted, found, tree.schema):
-        message = (
-            f"this `expect` fails: the rules give {say_outcome(found)}, not {say_outcome(wanted)}."
+def write_claim(claim: Claim, schema: Schema) -> str:
+    """What follows `expect`."""
+    rows = say_row(schema, dict(claim.rows)) if isinstance(claim.rows, tuple) else claim.rows.say()
+    if claim.bounds is None:
+        outcomes = ", ".join(
+            say_outcome(each, numbers=schema.task == "regression") for each in claim.outcomes
         )
-        raise Fault(message, word.start_pos, row=row)
+        return f"{rows} gives {f'{{{outcomes}}}' if claim.outcomes[1:] else outcomes}"
+    low, high = claim.bounds.cuts
+    limits = [f"{'>=' if low.strict else '>'} {say_number(low.value)}"] * (
+        low != BOTTOM or high == TOP
+    )
+    limits += [f"{'<' if high.strict else '<='} {say_number(high.value)}"] * (high != TOP)
+    subject = "" if claim.label is None else f"probability of {say_value(claim.label)} "
+    return f"{rows} gives {subject}{' and '.join(limits)}"
 
 
-def _read_row(cells: Sequence[Token], schema: Schema) -> dict[str, object]:
-    names, values = cells[::2], cells[1::2]
+def read_claim(claim: Syntax, schema: Schema, budget: Budget) -> Claim:
+    """The claim that follows `expect`."""
+    written, promise = claim.children
+    rows = (
+        _read_row(written, schema)
+        if written.data == "row"
+        else read_condition(written, schema, budget)
+    )
+    if promise.data == "outcomes":
+        return Claim(
+            rows, tuple(read_outcome(each.children, schema.targets) for each in promise.children)
+        )
+    (label, *limits), bounds = promise.children, between(BOTTOM, TOP)
+    limits = [token for token in limits if token.type != "AND"]
+    for sign, number in zip(limits[::2], limits[1::2], strict=True):
+        at = cut(float(number.value), strict=sign.value in ("<", ">="))
+        bounds &= between(BOTTOM, at) if sign.value[0] == "<" else between(at, TOP)
+    if not bounds:
+        raise Fault("no number lies within these bounds.", limits[0].start_pos)
+    with placed(limits[0].start_pos):
+        return checked_claim(Claim(rows, bounds=bounds, label=label and label.value), schema)
+
+
+def check_expectations(tree: Tree, offsets: Sequence[int], budget: Budget) -> None:
+    """Refuse a tree that breaks one of its claims, which stand at these offsets."""
+    for claim, offset in zip(tree.expectations, offsets, strict=True):
+        is_row = isinstance(claim.rows, tuple)
+        steps = (
+            tree.depth
+            if is_row and not tree.blends
+            else tree.n_leaves * (1 if is_row else _STEPS_PER_LEAF)
+        )
+        budget.spend(len(tree.schema.inputs) + steps, offset)
+        with placed(offset, "this `expect` cannot be checked. "):
+            proof = try_claim(tree, claim)
+        if not proof:
+            raise Fault(f"this `expect` fails: {proof.reason}.", offset, row=proof.row)
+
+
+def _read_row(row: Syntax, schema: Schema) -> Row:
+    names, values = row.children[::2], row.children[1::2]
     refuse_repeats(names, "the input")
-    row: dict[str, object] = {}
+    cells = []
     for name, value in zip(names, values, strict=True):
         column = read_input(name, schema)
         if value.type != "MISSING":
             read_code(value, column)
-        row[column.name] = None if value.type == "MISSING" else value.value
-    return row
-
-
-def _agree(wanted: Outcome, found: Outcome, schema: Schema) -> bool:
-    if schema.task == "classification":
-        return typed(wanted) == typed(found)
-    sides: list[Any] = [per_target(wanted), per_target(found)]
-    return all(math.isclose(a, b, rel_tol=TOLERANCE) for a, b in zip(*sides, strict=True))
+        cells.append((column.name, None if value.type == "MISSING" else value.value))
+    return tuple(cells)

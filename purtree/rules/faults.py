@@ -1,10 +1,11 @@
 """What is wrong with a rule file, and where."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from purtree.support.display import text_width
-from purtree.support.errors import RuleError
+from purtree.support.errors import PurtreeError, RuleError
 
 _BREAK = re.compile(r"\r\n?|[\n\x0b\x85\u2028\u2029]")
 _MOST_LINES = 6
@@ -34,6 +35,15 @@ class Fault(Exception):  # noqa: N818
         error = RuleError(f"{where}: {self}\n{shown}")
         error.lines, error.row = numbers, self.row
         return error
+
+
+@contextmanager
+def placed(offset: int, opening: str = "") -> Iterator[None]:
+    """Turn the model's refusal of something into a fault at the place where it is written."""
+    try:
+        yield
+    except PurtreeError as error:
+        raise Fault(f"{opening}{error}", offset) from None
 
 
 def _locate(text: str, offset: int) -> tuple[int, int, str]:

@@ -1,22 +1,25 @@
-"""The header: the columns, and the settings that say how the rules are to be read."""
+"""The header: the settings that say how the rules were counted, and how they are to be read."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from purtree.model.criteria import CRITERIA, Criterion, Loss, losses_for
+from purtree.model.decisions import PLAINLY, Decision
+from purtree.model.factors import Factors, factors_for
 from purtree.model.monotonicity import WAYS, Directions, directions_in
 from purtree.model.nodes import Split
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema, Value
 from purtree.model.tests import Multiway
 from purtree.model.tree import Tree
 from purtree.model.wording import say_name, say_value
-from purtree.rules.faults import Fault
-from purtree.rules.limits import FORMAT
+from purtree.rules.columns import read_columns
+from purtree.rules.comments import Comments
+from purtree.rules.faults import Fault, placed
 from purtree.rules.literals import read_input, read_name, refuse_repeats
 from purtree.rules.tokens import Syntax, Token
-from purtree.support.errors import PurtreeError
+from purtree.support.numbers import say_number
 
 
 @frozen
@@ -33,6 +36,8 @@ class Header:
     monotonic: Directions
     blends: bool
     multiway: bool
+    class_weight: Factors
+    decision: Decision
     weighed: bool = False
 
     @property
@@ -47,14 +52,35 @@ def header_of(tree: Tree, *, nested: bool) -> Header:
     multiway = nested and any(isinstance(t, Multiway) and len(t.categories) == 2 for t in tests)
     blends = tree.blends
     weighed = blends and any(node.summary for node in tree.table.nodes)
-    return Header(tree.schema, tree.loss, tree.monotonic, blends, multiway, weighed)
+    return Header(
+        tree.schema,
+        tree.loss,
+        tree.monotonic,
+        blends,
+        multiway,
+        tree.class_weight,
+        tree.decision,
+        weighed,
+    )
 
 
-def write_header(header: Header) -> Iterator[str]:
-    """The lines of a header."""
-    yield f"purtree {FORMAT}"
-    yield from (f"target {_declare(column)}" for column in header.schema.targets)
-    yield from (f"input {_declare(column)}" for column in header.schema.inputs)
+def write_settings(header: Header) -> Iterator[str]:
+    """The lines that follow the columns."""
+    factors, decision, classes = (
+        header.class_weight,
+        header.decision,
+        header.schema.targets[0].levels,
+    )
+    if header.schema.weight is not None:
+        yield f"weight {say_name(header.schema.weight)}"
+    if factors is not None:
+        yield f"class weights {factors if isinstance(factors, str) else _say_amounts(factors)}"
+    if decision.smoothing:
+        yield f"smoothing {say_number(decision.smoothing)}"
+    if decision.cutoff:
+        yield f"cutoff {say_number(decision.cutoff[1])} for {say_value(decision.cutoff[0])}"
+    for actual, costs in zip(classes, decision.costs or (), strict=False):
+        yield f"costs for {say_value(actual)} {_say_amounts(zip(classes, costs, strict=True))}"
     if header.loss != losses_for(header.schema.task)[0]:
         yield f"loss {header.loss}"
     yield from (f"monotonic {say_name(name)} {WAYS[sign]}" for name, sign in header.monotonic)
@@ -64,71 +90,75 @@ def write_header(header: Header) -> Iterator[str]:
         yield "missing blends"
 
 
-def _declare(column: Column) -> str:
-    kind = "in" if column.kind == "category" else column.kind
-    levels = f" {{{', '.join(map(say_value, column.levels))}}}" * column.categorical
-    return f"{say_name(column.name)} {kind}{levels}{' required' * column.required}"
+def _say_amounts(pairs: Iterable[tuple[Value, float]]) -> str:
+    return f"{{{', '.join(f'{say_value(key)}: {say_number(number)}' for key, number in pairs)}}}"
 
 
-def read_header(lines: Mapping[str, Sequence[Syntax]]) -> Header:
+def read_header(lines: Mapping[str, Sequence[Syntax]], comments: Comments) -> Header:
     """The header of a parsed file, given its lines by their kind."""
-    columns, settings, constraints = (
+    version = lines["version"][0].children[0].value
+    schema = read_columns(lines.get("column", ()), lines.get("unused", ()), version, comments)
+    stated, constraints, costs = (
         [line.children for line in lines.get(kind, ())]
-        for kind in ("column", "setting", "constraint")
+        for kind in ("setting", "constraint", "costs")
     )
-    refuse_repeats([name for _, name, *_ in columns], "the column")
-    refuse_repeats([key for key, _ in settings], "the setting")
+    refuse_repeats([key for key, *_ in stated], "the setting")
     refuse_repeats([name for _, name, _ in constraints], "the constraint on")
-    inputs, targets = (
-        [(name, _read_column(name, *rest)) for role, name, *rest in columns if role.type == wanted]
-        for wanted in ("INPUT", "TARGET")
-    )
-    _check_targets(targets)
-    schema = Schema([column for _, column in inputs], [column for _, column in targets])
-    keys, values = (
-        {key.value: key for key, _ in settings},
-        {key.value: value for key, value in settings},
-    )
-    if constraints and "missing" in keys:
+    settings = {line[0].value: line for line in stated}
+    if constraints and "missing" in settings:
         message = "rules that blend cannot be monotonic, as a blend may reverse their order."
-        raise Fault(message, keys["missing"].start_pos, constraints[0][0].start_pos)
-    monotonic = tuple(_read_constraint(name, way, schema) for _, name, way in constraints)
-    loss = _read_loss(values.get("loss"), schema)
-    return Header(schema, loss, monotonic, "missing" in keys, "splits" in keys)
-
-
-def _read_column(name: Token, kind: Syntax, required: Token | None) -> Column:
-    word, *listed = kind.children
-    levels = listed[0].children if listed else []
-    refuse_repeats(levels, "the value")
-    for level in levels:
-        if isinstance(level.value, date):
-            raise Fault("as a category, a date goes in double quotes.", level.start_pos)
-    values = [level.value for level in levels]
-    return Column(
-        read_name(name), "category" if word.value == "in" else word.value, values, required
+        raise Fault(message, settings["missing"][0].start_pos, constraints[0][0].start_pos)
+    if line := settings.get("weight"):
+        weight = read_name(line[1])
+        with placed(line[1].start_pos):
+            schema = evolve(schema, weight=weight)
+    return Header(
+        schema,
+        _read_loss(settings["loss"][1] if "loss" in settings else None, schema),
+        tuple(_read_constraint(name, way, schema) for _, name, way in constraints),
+        "missing" in settings,
+        "splits" in settings,
+        _read_class_weights(settings["class"], schema) if "class" in settings else None,
+        _read_decision(settings, costs, schema),
     )
 
 
-def _check_targets(targets: Sequence[tuple[Token, Column]]) -> None:
-    if not targets:
-        raise Fault("no target is declared. Add a line such as `target y in {no, yes}`.", 0)
-    for name, target in targets:
-        if target.kind not in ("category", "number"):
-            raise Fault(
-                "a target is `number`, or lists its classes: `in {no, yes}`.", name.start_pos
-            )
-        if target.kind != targets[0][1].kind:
-            message = "several targets must be all classes or all numbers."
-            raise Fault(message, targets[0][0].start_pos, name.start_pos)
+def _read_class_weights(line: Sequence[Any], schema: Schema) -> Factors:
+    word, _, given = line
+    factors = _read_amounts(given) if hasattr(given, "children") else given.value
+    with placed(word.start_pos):
+        return factors_for(schema, factors)
+
+
+def _read_decision(
+    settings: Mapping[str, Sequence[Token]], costs: Sequence[Sequence[Any]], schema: Schema
+) -> Decision:
+    refuse_repeats([actual for _, _, actual, _ in costs], "the line of costs for")
+    smoothing, cutoff = settings.get("smoothing"), settings.get("cutoff")
+    if not (line := cutoff or next(iter(costs), smoothing)):
+        return PLAINLY
+    pairs: Any = {
+        (a.value, given): cost for _, _, a, each in costs for given, cost in _read_amounts(each)
+    }
+    decision = Decision(
+        smoothing[1].value if smoothing else 0.0,
+        (cutoff[3].value, cutoff[1].value) if cutoff else None,
+        pairs or None,
+    )
+    with placed(line[0].start_pos):
+        return decision.checked(schema.targets, blends="missing" in settings)
+
+
+def _read_amounts(amounts: Syntax) -> tuple[tuple[Value, float], ...]:
+    keys, numbers = amounts.children[::2], amounts.children[1::2]
+    refuse_repeats(keys, "the class")
+    return tuple((key.value, number.value) for key, number in zip(keys, numbers, strict=True))
 
 
 def _read_constraint(name: Token, way: Token, schema: Schema) -> tuple[str, int]:
     column = read_input(name, schema)
-    try:
+    with placed(name.start_pos, "this cannot be monotonic. "):
         return directions_in(schema, {column.name: +1 if way.value == WAYS[+1] else -1})[0]
-    except PurtreeError as error:
-        raise Fault(f"this cannot be monotonic. {error}", name.start_pos) from None
 
 
 def _read_loss(word: Token | None, schema: Schema) -> Loss:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from purtree.model.wording import KEYWORDS, say_value
 from purtree.rules.faults import Fault
+from purtree.rules.limits import FORMAT
 from purtree.rules.tokens import Token, date_hint
 from purtree.support.errors import suggest
 
@@ -15,7 +16,8 @@ _PHRASES = {
     "_NL": "the end of the line",
     "$END": "the end of the file",
 }
-_NO_ELSE_IF = " Rules have no order, so there is no `else if`: put the `if` in a block below."
+_NO_ELSE_IF = " There is no `else if`. For rules in order, put them between `first` and `end`."
+_OPENING_WORDS = "always costs cutoff first loss monotonic smoothing splits unused weight".split()  # noqa: SIM905
 _SPACED_NAME = re.compile(r"[\w ]+: *(?:if|else)\b")
 
 
@@ -41,7 +43,9 @@ def unexpected(
 ) -> Fault:
     """A token that the grammar does not allow after the one before it."""
     if "PURTREE" in expected:
-        return Fault("this is not a rule file, which begins with `purtree 1`.", found.start_pos)
+        return Fault(
+            f"this is not a rule file, which begins with `purtree {FORMAT}`.", found.start_pos
+        )
     may_be_name = previous.type == "WORD" and "COLON" in expected
     if may_be_name and not _line_before(text, previous.start_pos).strip():
         return _unknown_opening(text, previous)
@@ -53,7 +57,7 @@ def unexpected(
 
 def _unknown_opening(text: str, word: Token) -> Fault:
     """Any word may begin a line, as the name of a rule, and so the fault shows only after it."""
-    hint = suggest(word.value, [*KEYWORDS, "always", "loss", "monotonic", "splits"])
+    hint = suggest(word.value, [*KEYWORDS, *_OPENING_WORDS])
     if word.value in ("elif", "elsif", "elseif"):
         hint = _NO_ELSE_IF
     elif _SPACED_NAME.match(text, word.start_pos):

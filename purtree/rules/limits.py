@@ -2,7 +2,7 @@
 
 from purtree.rules.faults import Fault
 
-FORMAT = 1
+FORMAT = 2
 """The version that is written, and the newest that can be read."""
 
 MAX_SIZE = 100_000_000
@@ -10,6 +10,9 @@ MAX_SIZE = 100_000_000
 
 MAX_NESTING = 100_000
 """Blocks within blocks."""
+
+MAX_BRACKETS = 30
+"""Round brackets within round brackets."""
 
 MAX_EXTRA_LEAVES = 20_000
 """Leaves of the compiled tree, beyond one for each rule and each condition."""

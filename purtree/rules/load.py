@@ -2,24 +2,26 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any, Literal
 
+from attrs import evolve
 from toolz import groupby
 
-from purtree.model.regions import Region
 from purtree.model.schema import Schema
 from purtree.model.tree import Tree
 from purtree.model.wording import say_value
 from purtree.rules import proofs
-from purtree.rules.blocks import Rule, box_of, each_rule
+from purtree.rules.blocks import Rule, each_rule
 from purtree.rules.compile import compile_rules
-from purtree.rules.expectations import check_expectations
+from purtree.rules.expectations import check_expectations, read_claim
 from purtree.rules.faults import Fault
 from purtree.rules.header import Header, read_header
 from purtree.rules.limits import MAX_SIZE, Budget
+from purtree.rules.nesting import nest
 from purtree.rules.parse import parse
-from purtree.rules.resolve import read_block, read_conditions
+from purtree.rules.resolve import RULES, read_block, read_condition
 from purtree.rules.tokens import Syntax
 from purtree.support.errors import RuleError
 from purtree.support.recursion import run
@@ -34,7 +36,7 @@ def from_rules(text: str) -> Tree:
     syntax raise a `RuleError` with the `lines` at fault and, if there is one, an example `row`.
 
     >>> from_rules('''
-    ...     purtree 1
+    ...     purtree 2
     ...     target adult in {no, yes}
     ...     input age number required
     ...     if age < 18 then no
@@ -71,16 +73,16 @@ def load(path: str | os.PathLike[str]) -> Tree:
         raise
 
 
-def read_condition(text: str, schema: Schema) -> Region:
-    """The rows that meet a condition in the rule language."""
+def read_fragment(text: str, kind: Literal["condition", "claim"], schema: Schema) -> Any:
+    """A condition, or what follows `expect`, given apart from any file."""
     if not isinstance(text, str):
         raise RuleError(f'A condition is text, such as "age >= 18", not {type(text).__name__}.')
     text = " ".join(text.strip().split("\n"))
     try:
-        conditions = read_conditions(parse(text, "condition"), schema, Budget(len(text)))
+        read = read_condition if kind == "condition" else read_claim
+        return read(parse(text, kind)[0], schema, Budget(len(text)))
     except Fault as fault:
         raise fault.within(text) from None
-    return Region(schema, box_of(Rule(0, conditions)))
 
 
 def _decode(content: bytes) -> str:
@@ -95,22 +97,44 @@ def _decode(content: bytes) -> str:
 
 
 def _load(text: str) -> Tree:
-    lines = groupby(
-        lambda line: "rule" if line.data in ("leaf", "block") else line.data, parse(text).children
-    )
-    header, expectations = read_header(lines), lines.get("expectation", [])
+    (syntax, comments), budget = parse(text), Budget(len(text))
+    lines = groupby(lambda line: "rule" if line.data in RULES else line.data, _lines(syntax))
+    header, expectations = read_header(lines, comments), lines.get("expectation", [])
     if "rule" not in lines:
         raise Fault(
-            "there are no rules before this `expect`.", expectations[0].children[0].start_pos
+            "there are no rules before this line.", syntax.children[-1].children[0].start_pos
         )
-    budget = Budget(len(text))
-    rules = run(read_block(lines["rule"], header, budget))
+    rules = nest(run(read_block(lines["rule"], header, comments, budget)), header, budget)
     _check_ending(text, lines["rule"][-1], header, rules)
     _check_weights(header, rules)
-    tree = Tree(header.schema, compile_rules(rules, header, budget), header.loss)
+    offsets = [line.children[0].start_pos for line in expectations]
+    claims = [
+        evolve(read_claim(line.children[1], header.schema, budget), comment=comments.take(offset))
+        for line, offset in zip(expectations, offsets, strict=True)
+    ]
+    tree = Tree(
+        header.schema,
+        compile_rules(rules, header, budget),
+        header.loss,
+        class_weight=header.class_weight,
+        decision=header.decision,
+        comment=comments.rest(),
+        expectations=tuple(claims),
+    )
     tree = proofs.constrained(tree, header.monotonic, lines.get("constraint", []), budget)
-    check_expectations(expectations, tree, budget)
+    check_expectations(tree, offsets, budget)
     return tree
+
+
+def _lines(syntax: Syntax) -> Iterator[Syntax]:
+    """A file's outermost lines. Those after the rules may stand within a `begin` of them all."""
+    for line in syntax.children:
+        yield line
+        if line.data == "block" and getattr(line.children[1].children[0], "type", "") == "BEGIN":
+            rest = []
+            while len(line.children) > 5 and line.children[-2].data not in RULES:
+                rest.append(line.children.pop(-2))
+            yield from reversed(rest)
 
 
 def _check_ending(text: str, last: Syntax, header: Header, rules: Sequence[Rule]) -> None:

@@ -6,9 +6,10 @@ from typing import Any
 from attrs import evolve
 from toolz import groupby
 
+from purtree.model.conditions import Within
 from purtree.model.domains import Intervals
 from purtree.model.schema import Schema
-from purtree.rules.blocks import Condition, Rule, box_of, conditions_of
+from purtree.rules.blocks import Rule, box_of, conditions_of
 from purtree.rules.header import Header
 from purtree.rules.limits import Budget
 from purtree.support.recursion import Call, run
@@ -24,7 +25,7 @@ class _Group:
         self.column: str | None = None
         self.rules = [rule]
 
-    def as_rule(self, conditions: Sequence[Condition]) -> Rule:
+    def as_rule(self, conditions: Sequence[Within]) -> Rule:
         """The group as one rule. A rule on its own is the same rule, with fewer conditions."""
         if self.column is None:
             self.rules[0].conditions = conditions
@@ -34,7 +35,7 @@ class _Group:
 
 def nest(rules: Sequence[Rule], header: Header, budget: Budget) -> Sequence[Rule]:
     """The rules of one block, nested further where they have several conditions."""
-    if all(len(rule.conditions) < 2 for rule in rules):
+    if all(len(rule.conditions) < 2 for rule in rules) or any(rule.compound for rule in rules):
         return rules
     if header.blends:
         return run(_nest_paths(rules, 0))
@@ -75,7 +76,7 @@ def _join(left: _Group, right: _Group, name: str, schema: Schema) -> _Group:
     def slices(group: _Group) -> list[Rule]:
         if group.column == name:
             return group.rules
-        return [group.as_rule([Condition(schema[name], group.box[name])])]
+        return [group.as_rule([Within(schema[name], group.box[name])])]
 
     left.rules = slices(left)
     left.rules += slices(right)
@@ -102,5 +103,7 @@ def _nest_paths(rules: Sequence[Rule], depth: int) -> Call[list[Rule]]:
         else:
             block = yield _nest_paths(members, depth + 1)
             dormant = all(member.dormant for member in members)
-            nested.append(Rule(first.offset, step, block=block, dormant=dormant))
+            nested.append(
+                Rule(first.offset, step, block=block, dormant=dormant, braced=first.braced)
+            )
     return nested

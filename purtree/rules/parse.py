@@ -1,18 +1,21 @@
 """From text to Lark's tree, in which each token's `value` is the value that it spells."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from purtree.rules.comments import Comments
 from purtree.rules.faults import Fault
 from purtree.rules.hints import unclosed, unexpected
-from purtree.rules.limits import FORMAT, MAX_NESTING
+from purtree.rules.limits import FORMAT, MAX_BRACKETS, MAX_NESTING
 from purtree.rules.tokens import READERS, Syntax, Token, stray
 
 if TYPE_CHECKING:
     from lark import Lark
 
 _OPENERS = frozenset(["THEN", "ELSE", "BEGIN"])
+_GOING_ON = frozenset(["_NL", "AND", "OR", "COMMA", "SEMICOLON", "LBRACE", "LPAR"])
 
 
 def grammar() -> str:
@@ -26,47 +29,70 @@ def grammar() -> str:
 def _parser() -> "Lark":
     from lark import Lark
 
-    return Lark(grammar(), parser="lalr", lexer="basic", start=["start", "condition"])
+    return Lark(grammar(), parser="lalr", lexer="basic", start=["start", "condition", "claim"])
 
 
-def parse(text: str, start: str = "start") -> Syntax:
-    """The syntax of a rule file, or of a "condition". Tokens are watched for the sake of errors."""
+def parse(text: str, start: str = "start") -> tuple[Syntax, Comments]:
+    """The syntax of a rule file, a "condition" or a "claim", and its comments."""
     from lark import Token as LarkToken
     from lark import UnexpectedCharacters, UnexpectedToken
 
     cursor: Any = _parser().parse_interactive(text, start)
-    opened: list[int] = []
-    closed: list[tuple[int, int]] = []
-    token: Any = LarkToken("_NL", "", 0)
-    previous = token
+    seen = _Seen(LarkToken("_NL", "", 0))
     try:
-        for found in cursor.iter_parse():
-            previous, token, kind = token, found, found.type
-            if kind in READERS:
-                token.value = READERS[kind](token.value, token.start_pos)
-                if previous.type == "PURTREE" and kind == "NUMBER":
-                    _check_version(token)
-            elif previous.type in _OPENERS and kind in ("_NL", "LSQB"):
-                opened.append(previous.start_pos)
-                if len(opened) > MAX_NESTING:
-                    raise Fault(
-                        f"blocks nest deeper than the limit of {MAX_NESTING:,}.", opened[-1]
-                    )
-            elif kind == "END" and opened:
-                closed.append((opened.pop(), token.start_pos))
-        if opened:
-            raise unclosed(text, opened[-1], closed)
-        previous, token = token, LarkToken("$END", "", token.start_pos)
-        return cursor.feed_eof(previous)
+        for token in cursor.iter_parse():
+            seen.add(token)
+        if seen.opened:
+            raise unclosed(text, seen.opened[-1], seen.closed)
+        seen.add(LarkToken("$END", "", seen.token.start_pos))
+        syntax = cursor.feed_eof(seen.previous)
     except UnexpectedCharacters as error:
         raise stray(text, error.pos_in_stream or 0) from None
     except UnexpectedToken:
         words = {t.name: t.pattern.value for t in _parser().terminals if t.pattern.type == "str"}
-        raise unexpected(text, previous, token, cursor.accepts(), words) from None
+        raise unexpected(text, seen.previous, seen.token, cursor.accepts(), words) from None
+    quoted, comment = (_parser().get_terminal(name).pattern.value for name in ("QUOTED", "COMMENT"))
+    found = re.finditer(f"{quoted}|({comment})", text) if "#" in text else ()
+    return syntax, Comments(text, (each for each in found if each[1]), seen.line_ends)
+
+
+class _Seen:
+    """Tokens on their way to the parser: each is given its value, and watched for errors' sake."""
+
+    def __init__(self, start: Token) -> None:
+        self.previous = self.token = start
+        self.opened: list[int] = []
+        self.closed: list[tuple[int, int]] = []
+        self.line_ends: list[int] = []
+        self._brackets, self._opens = 0, False
+
+    def add(self, token: Token) -> None:
+        previous, kind, offset = self.token, token.type, token.start_pos
+        if kind in READERS:
+            token.value = READERS[kind](token.value, offset)
+            if previous.type == "PURTREE" and kind == "NUMBER":
+                _check_version(token)
+        elif self._opens and kind in ("_NL", "LSQB"):
+            self.opened.append(previous.start_pos)
+            if len(self.opened) > MAX_NESTING:
+                message = f"blocks nest deeper than the limit of {MAX_NESTING:,}."
+                raise Fault(message, previous.start_pos)
+        elif kind == "END" and self.opened:
+            self.closed.append((self.opened.pop(), offset))
+        elif kind in ("LPAR", "RPAR"):
+            self._brackets += 1 if kind == "LPAR" else -1
+            if self._brackets > MAX_BRACKETS:
+                raise Fault(f"brackets nest deeper than the limit of {MAX_BRACKETS}.", offset)
+        if kind == "_NL" and previous.type not in _GOING_ON:
+            self.line_ends.append(offset)
+        # Anywhere else in a line, `first` is a name or a value.
+        self._opens = kind in _OPENERS or (kind == "FIRST" and previous.type in ("_NL", "COLON"))
+        self.previous, self.token = previous, token
 
 
 def _check_version(number: Token) -> None:
-    if number.value != FORMAT:
-        cure = "Upgrade purtree to read it." if number.value > FORMAT else "Write `purtree 1`."
+    if number.value not in range(1, FORMAT + 1):
+        newer = number.value > FORMAT
+        cure = "Upgrade purtree to read it." if newer else f"Write `purtree {FORMAT}`."
         message = f"this file has format version {number.value}, not {FORMAT}. {cure}"
         raise Fault(message, number.start_pos)

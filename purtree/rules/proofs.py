@@ -6,8 +6,9 @@ from attrs import evolve
 
 from purtree.model.monotonicity import Directions, NotMonotonicError, in_doubt
 from purtree.model.regions import Region
+from purtree.model.solver import TooHardError
 from purtree.model.tree import Tree
-from purtree.model.wording import say_cell, say_name
+from purtree.model.wording import say_row
 from purtree.rules.blocks import Rule
 from purtree.rules.faults import Fault
 from purtree.rules.limits import Budget
@@ -31,7 +32,7 @@ def overlap(one: Rule, other: Rule, region: Region) -> Fault:
     row, where = _example(region)
     message = (
         f"these rules overlap: both fit {where}. Narrow one of them. "
-        "To let one rule override the others, put those between `else` and `end`."
+        "To let the earlier rule win, put the rules between `first` and `end`."
     )
     return Fault(message, one.offset, other.offset, row=row)
 
@@ -44,13 +45,31 @@ def check_reached(block: Sequence[Rule], reached: Collection[Rule]) -> None:
         if rule.dormant:
             continue
         if rule not in reached:
-            why = (
-                "the other rules leave it none"
-                if rule.fallback
-                else "its conditions and those around it exclude one another"
-            )
-            raise Fault(f"this rule is unreachable: no row can reach it, as {why}.", rule.offset)
+            raise unreachable(rule)
         stack += reversed(rule.block)
+
+
+def unreachable(rule: Rule, earlier: Sequence[int] = ()) -> Fault:
+    """No row gets to a rule. The rules at the `earlier` offsets may be why."""
+    if earlier:
+        cure = (
+            "Make the rule before it the `else`." if rule.fallback else "Move it up, or delete it."
+        )
+        message = (
+            f"the last of these rules is unreachable: the earlier ones take all its rows. {cure}"
+        )
+        return Fault(message, *earlier, rule.offset)
+    why = (
+        "the other rules leave it none"
+        if rule.fallback
+        else "its conditions and those around it exclude one another"
+    )
+    return Fault(f"this rule is unreachable: no row can reach it, as {why}.", rule.offset)
+
+
+def reached(rule: Rule) -> Fault:
+    """A rule says untruly that no row gets to it."""
+    return Fault("some rows do reach this rule. Remove `unreachable`.", rule.offset)
 
 
 def constrained(tree: Tree, monotonic: Directions, lines: Sequence[Syntax], budget: Budget) -> Tree:
@@ -61,6 +80,8 @@ def constrained(tree: Tree, monotonic: Directions, lines: Sequence[Syntax], budg
         budget.spend(steps * tree.n_leaves, offsets[name])
     try:
         return evolve(tree, monotonic=monotonic) if monotonic else tree
+    except TooHardError as error:
+        raise Fault(str(error), *offsets.values()) from None
     except NotMonotonicError as error:
         found = error.violation
         message = (
@@ -72,7 +93,7 @@ def constrained(tree: Tree, monotonic: Directions, lines: Sequence[Syntax], budg
 def _example(region: Region) -> tuple[dict[str, object], str]:
     """A row in a region; and the region in words, with that row as an `expect` line spells it."""
     row, bounds = region.example(), str(region)
-    cells = (
-        f"{say_name(name)}: {say_cell(region.schema[name], value)}" for name, value in row.items()
+    return (
+        row,
+        f"{f'where {bounds}' if bounds else 'any row'}. For example: {say_row(region.schema, row)}",
     )
-    return row, f"{f'where {bounds}' if bounds else 'any row'}. For example: {{{', '.join(cells)}}}"

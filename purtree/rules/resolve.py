@@ -1,11 +1,14 @@
 """From syntax to rules: names become columns, and comparisons become domains."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from purtree.model.conditions import Condition, Within, joined, terms
 from purtree.model.domains import BOTTOM, TOP, Categories, Domain, Intervals, between, union
 from purtree.model.schema import Column, Schema
 from purtree.model.wording import say_name
-from purtree.rules.blocks import Condition, Rule
+from purtree.rules.blocks import Rule
+from purtree.rules.comments import Comments
 from purtree.rules.evidence import read_evidence
 from purtree.rules.faults import Fault
 from purtree.rules.header import Header
@@ -15,55 +18,87 @@ from purtree.rules.nesting import nest
 from purtree.rules.tokens import Syntax, Token
 from purtree.support.recursion import Call
 
+RULES = ("leaf", "block")
+"""The grammar's names for a rule."""
+
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _CLASSES_PER_STEP = 4
 
 
 def read_block(
-    statements: Sequence[Syntax], header: Header, budget: Budget
-) -> Call[Sequence[Rule]]:
-    """The rules of one block, and of the blocks within it."""
+    statements: Sequence[Syntax], header: Header, comments: Comments, budget: Budget
+) -> Call[list[Rule]]:
+    """The rules of one block, as they are written, and with the blocks within them nested."""
     schema, rules = header.schema, []
     for statement in statements:
+        if statement.data not in RULES:
+            message = "this line goes after the rules, and not in one of their blocks."
+            raise Fault(message, statement.children[0].start_pos)
         label, guard, *rest = statement.children
-        word = guard.children[0] or guard.children[1]
-        conditions = (
-            read_conditions(guard.children[2], schema, budget) if guard.children[1:] else []
-        )
-        rule = Rule((label or word).start_pos, conditions, name=label and read_name(label))
-        rule.fallback, rule.dormant = word.type == "ELSE", word.type == "UNREACHABLE"
+        rule = _read_guard(guard, header, budget)
+        if label:
+            rule.offset, rule.name = label.start_pos, read_name(label)
         if statement.data == "leaf":
             rule.outcome = read_outcome(rest.pop(0).children, schema.targets)
         evidence, *block = rest
+        rule.comment = comments.take(rule.offset, *(end.start_pos for end in block[-1:]))
         if evidence:
             classes = sum(len(target.levels) for target in schema.targets)
             budget.spend(classes // _CLASSES_PER_STEP, rule.offset)
-            rule.summary, rule.stated = read_evidence(evidence, header), True
+            rule.summary, rule.stated = read_evidence(evidence, header, rule.outcome), True
         if block:
-            rule.block = yield read_block(block, header, budget)
+            inner = yield read_block(block[:-1], header, comments, budget)
+            rule.block = inner if rule.ordered else nest(inner, header, budget)
         rules.append(rule)
-    return nest(rules, header, budget)
+    return rules
 
 
-def read_conditions(condition: Syntax, schema: Schema, budget: Budget) -> list[Condition]:
-    """A condition for each clause that `and` joins."""
-    conditions = []
-    for clause in condition.children:
-        first, *others, missing = clause.children
-        if others and clause.data != "bracketed" and len(condition.children) > 1:
-            message = "beside `and`, comparisons joined by `or` go in round brackets."
-            raise Fault(message, first.children[0].start_pos)
-        column, domain = _comparison(first, schema, budget)
-        domains = [domain]
-        for each in others:
-            other, domain = _comparison(each, schema, budget)
-            if other is not column:
-                message = "`or` joins comparisons of one input. For two inputs, write two rules."
-                raise Fault(message, each.children[0].start_pos)
-            domains.append(domain)
-        domain = union(domains).with_missing(True) if missing else union(domains)
-        conditions.append(Condition(column, domain, first.data == "membership"))
-    return conditions
+def _read_guard(guard: Syntax, header: Header, budget: Budget) -> Rule:
+    tokens: Any = guard.children if guard.data == "guard" else (None, *guard.children)
+    mark, word, *written = tokens
+    rule = Rule((mark or word).start_pos, (), dormant=bool(mark))
+    rule.fallback, rule.ordered = word.type == "ELSE", word.type == "FIRST"
+    if written:
+        condition = read_condition(written[0], header.schema, budget)
+        clauses: Sequence[Any] = terms(condition)
+        if all(isinstance(each, Within) for each in clauses):
+            rule.conditions = clauses
+        else:
+            rule.compound = condition
+        rule.braced = header.multiway and any(written[0].find_data("membership"))
+    return rule
+
+
+def read_condition(condition: Syntax, schema: Schema, budget: Budget) -> Condition:
+    """Terms that are all joined by `and`, or all by `or`."""
+    first, *rest = condition.children
+    parts, joints = [_term(first, schema, budget)], []
+    for joint, term in zip(rest[::2], rest[1::2], strict=True):
+        if not isinstance(term, str):
+            parts.append(_term(term, schema, budget))
+            joints.append(joint)
+        elif isinstance(last := parts[-1], Within):
+            parts[-1] = _within(last.column, last.domain.with_missing(True), joint)
+        else:
+            raise Fault("say which input is missing: `or x is missing`.", joint.start_pos)
+    alternatives = [joint for joint in joints if joint.type == "OR"]
+    if 0 < len(alternatives) < len(joints):
+        message = "beside `and`, comparisons joined by `or` go in round brackets."
+        raise Fault(message, alternatives[0].start_pos)
+    return joined(parts, either=bool(alternatives)) if joints else parts[0]
+
+
+def _term(term: Syntax, schema: Schema, budget: Budget) -> Condition:
+    if term.data == "condition":
+        return read_condition(term, schema, budget)
+    return _within(*_comparison(term, schema, budget), term.children[0])
+
+
+def _within(column: Column, domain: Domain, token: Token) -> Within:
+    if domain.missing and column.default is not None:
+        message = f"{say_name(column.name)} has a default, so it is never missing."
+        raise Fault(f"{message} Remove the default, or the `missing`.", token.start_pos)
+    return Within(column, domain)
 
 
 def _comparison(comparison: Syntax, schema: Schema, budget: Budget) -> tuple[Column, Domain]:

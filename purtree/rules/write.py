@@ -4,21 +4,20 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
-from purtree.model.nodes import Split
+from purtree.comparing.counterexample import try_claim
 from purtree.model.tree import Tree, check_tree
-from purtree.model.wording import say_name
-from purtree.rules.evidence import write_evidence
-from purtree.rules.header import Header, header_of, write_header
-from purtree.rules.layouts import Line, flat_lines, nested_lines, path_lines
-from purtree.rules.limits import MAX_NESTING, MAX_SIZE
+from purtree.rules.columns import write_columns, write_unused
+from purtree.rules.expectations import write_claim
+from purtree.rules.header import Header, header_of, write_settings
+from purtree.rules.layouts import flat_lines, nested_lines, path_lines
+from purtree.rules.limits import FORMAT, MAX_NESTING, MAX_SIZE
+from purtree.rules.lines import Line, comment_lines, set_lines
 from purtree.rules.load import from_rules
 from purtree.support.atomic import replacing
-from purtree.support.display import pad, text_width
 from purtree.support.errors import RuleError, check_choice
 
 Layout = Literal["nested", "flat"]
 
-_WIDEST_ALIGNED = 120
 _FEW_LEVELS = 100
 
 
@@ -26,14 +25,15 @@ def to_rules(tree: Tree, *, layout: Layout = "nested") -> str:
     """A tree in the rule language. The same tree always gives the same text.
 
     The "nested" layout loads as an equal tree. The "flat" one has a line for each leaf, and loads
-    as a tree with the same outcome and probabilities for every row.
+    as a tree with the same outcome and probabilities for every row. A tree that breaks one of its
+    `expect` lines is refused.
 
     >>> from purtree import Column, Leaf, Schema, Split, Threshold
     >>> schema = Schema([Column("age")], [Column("adult", "category", ("no", "yes"))])
     >>> root = Split(Threshold("age", 18, strict=True), (Leaf("no"), Leaf("yes")))
     >>> print(to_rules(Tree(schema, root), layout="flat"))
-    purtree 1
-    target adult in {no, yes}
+    purtree 2
+    target adult in {no, yes} event yes
     input age number
     <BLANKLINE>
     begin
@@ -48,11 +48,14 @@ def to_rules(tree: Tree, *, layout: Layout = "nested") -> str:
         raise RuleError(f"The tree is deeper than the limit of {MAX_NESTING:,}. Prune it first.")
     header = header_of(tree, nested=nested)
     write = nested_lines if nested else path_lines if header.blends else flat_lines
-    lines = list(_within_limit(write(tree, header)))
-    opening = _opening(tree, header) if nested else Line("begin")
-    if opening != Line("begin") or not _shows_its_end(lines):
-        lines = [opening, *lines, Line("end")]
-    text = "\n".join([*write_header(header), "", *_align(lines), ""])
+    for claim in tree.expectations:
+        if not (proof := try_claim(tree, claim)):
+            raise RuleError(
+                f"The tree no longer keeps `expect {write_claim(claim, tree.schema)}`: "
+                f"{proof.reason}. Mend the tree, or delete that line. In Python, "
+                "attrs.evolve(tree, expectations=()) drops them all."
+            )
+    text = "\n".join([*_whole_file(tree, header, list(_within_limit(write(tree, header)))), ""])
     _check_size(len(text.encode("utf-8")))
     return text
 
@@ -61,33 +64,27 @@ def save(tree: Tree, path: str | os.PathLike[str], *, layout: Layout = "nested")
     """Write `to_rules(tree)` as UTF-8. If that fails, a file that was there stays as it was."""
     text = to_rules(tree, layout=layout)
     columns = tree.schema.inputs + tree.schema.targets
-    if tree.monotonic or any(len(column.levels) > _FEW_LEVELS for column in columns):
+    has_proofs = tree.monotonic or tree.expectations or tree.table.has_lists
+    if has_proofs or any(len(column.levels) > _FEW_LEVELS for column in columns):
         from_rules(text)  # Nothing else can take a written file past the limit on work.
     with replacing(path) as file:
         file.write(text.encode("utf-8"))
 
 
-def _opening(tree: Tree, header: Header) -> Line:
-    """The line for the root, which has no condition but may have a name and evidence."""
-    root = tree.root
-    if not isinstance(root, Split):
-        return Line("begin")
-    label = "" if root.name is None else f"{say_name(root.name)}: "
-    return Line(f"{label}begin", write_evidence(root, header))
-
-
-def _shows_its_end(lines: Sequence[Line]) -> bool:
-    """Whether loading would notice that the last line, or a part of it, is gone."""
-    last = lines[-1]
-    counted = (line for line in lines[:-1] if line.evidence not in ("", "[]"))
-    return last.needed and (last.text == "end" or (bool(last.evidence) and any(counted)))
-
-
-def _align(lines: Sequence[Line]) -> Iterator[str]:
-    widths = (text_width(line.text) for line in lines if line.evidence)
-    widest = max((width for width in widths if width <= _WIDEST_ALIGNED), default=0)
-    for text, evidence, _ in lines:
-        yield f"{pad(text, widest)}   {evidence}" if evidence else text
+def _whole_file(tree: Tree, header: Header, rules: Sequence[Line]) -> Iterator[str]:
+    """The inputs that matter, the rules, and then the rest. The last `end` shows it is whole."""
+    schema = tree.schema
+    used = {column.name for column in tree.table.tested} | dict(tree.monotonic).keys()
+    used.update(name for claim in tree.expectations for name in claim.inputs)
+    claims = [
+        Line(f"expect {write_claim(c, schema)}", comment=c.comment) for c in tree.expectations
+    ]
+    yield from [f"purtree {FORMAT}", *comment_lines(tree.comment)]
+    yield from [""] * bool(schema.targets[0].comment)
+    yield from set_lines([*write_columns(schema, used), *map(Line, write_settings(header))])
+    for lines in filter(None, (rules, claims, list(write_unused(schema, used)))):
+        yield from ["", *set_lines(lines)]
+    yield "end"
 
 
 def _within_limit(lines: Iterable[Line]) -> Iterator[Line]:

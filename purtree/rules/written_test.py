@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 from purtree.model.domains import BOTTOM, TOP, Categories, Cut, Domain
 from purtree.model.schema import Column
-from purtree.model.tests import Multiway, Subset, Test, Threshold
+from purtree.model.tests import ColumnTest, Multiway, Subset, Threshold
 from purtree.rules.blocks import Rule
 
 
 class Spelled(NamedTuple):
     """A test, the rule for each of its branches, and the one that takes the missing value."""
 
-    test: Test
+    test: ColumnTest
     rules: Sequence[Rule]
     missing: int | None
 
@@ -30,7 +30,7 @@ def sole_column(block: Sequence[Rule]) -> Column | None:
 
 def spell(block: Sequence[Rule], column: Column, held: Domain, *, multiway: bool) -> Spelled | None:
     """The test that a block on one column spells, if it divides `held` with nothing left over."""
-    test: Test | None = None
+    test: ColumnTest | None = None
     if isinstance(held, Categories) and _names_each_level(block, column, multiway):
         test = Multiway(column.name, column.levels)
         block = sorted(block, key=lambda rule: min(_domain(rule).codes))
@@ -54,7 +54,7 @@ def _domain(rule: Rule) -> Any:
 def _names_each_level(block: Sequence[Rule], column: Column, multiway: bool) -> bool:
     if len(block) != len(column.levels):
         return False
-    if len(block) == 2 and (not multiway or any(rule.conditions[0].listed for rule in block)):
+    if len(block) == 2 and (not multiway or any(rule.braced for rule in block)):
         return False
     codes = {_domain(rule).codes for rule in block}
     return len(codes) == len(block) and all(len(each) == 1 for each in codes)

@@ -78,7 +78,9 @@ def stability(
     samples = (resample(data, np.ones(len(data)), data.weights, random) for _ in range(repeats))
     tree, refits = learn(data), on_each("Refitting", repeats, executor, learn, samples)
     decided = assemble(data.schema, data.x, predicted_codes(tree, data), data.weights)
-    roots = Counter(each.root.test.column for each in refits if isinstance(each.root, Split))
+    roots = Counter(
+        name for each in refits if isinstance(each.root, Split) for name in each.root.test.columns
+    )
     columns = Counter(column.name for each in refits for column in each.table.tested)
     names = [column.name for column in data.schema.inputs]
     return Stability(

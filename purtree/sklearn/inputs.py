@@ -10,7 +10,7 @@ from sklearn.utils import check_array, compute_sample_weight
 from sklearn.utils.validation import validate_data
 
 from purtree.data.build import dataset
-from purtree.data.dataset import Dataset
+from purtree.data.dataset import Dataset, assemble
 from purtree.data.sources.frames import name_targets, table_of
 from purtree.data.table import Table
 from purtree.support.arrays import Array
@@ -53,7 +53,13 @@ def read_training(estimator: Any, x: Any, y: Any, weights: Any) -> Dataset:
     # A class stays among `classes_` even if none of its rows has any weight.
     dropping = weights is not None and not weights.all()
     levels = {name: np.unique(labels) for name, labels in targets.items()} if dropping else None
-    return dataset(table, task="classification", weight=weights, levels=levels, **options)
+    data = dataset(table, task="classification", weight=weights, levels=levels, **options)
+    # In scikit-learn, the second of two classes is the positive one.
+    second = [
+        evolve(t, event=t.levels[1], assumed=False) if len(t.levels) == 2 else t
+        for t in data.schema.targets
+    ]
+    return assemble(evolve(data.schema, targets=second), data.x, data.y, data.weights)
 
 
 def _by_class(class_weight: Any, y: Any, weights: Array | None) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from purtree.data.dataset import Dataset
-from purtree.model.nodes import Split, walk
+from purtree.model.nodes import Split, is_listed, walk
 from purtree.model.schema import Column, Schema, Value
 from purtree.model.tests import Threshold
 from purtree.model.tree import Tree
@@ -81,6 +81,12 @@ def rows(
     for node in (node for each in (tree, *others) for node in walk(each.root)):
         if isinstance(node, Split) and isinstance(node.test, Threshold):
             cuts.get(node.test.column, set()).add(node.test.value)
+        for each in (
+            node.test.condition.comparisons() if isinstance(node, Split) and is_listed(node) else ()
+        ):
+            cuts.get(each.column.name, set()).update(
+                c.value for c in getattr(each.domain, "cuts", ())
+            )
     return st.fixed_dictionaries(
         {c.name: _cells(c, sorted(cuts[c.name]), missing, unseen) for c in tree.schema.inputs}
     )

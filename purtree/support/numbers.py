@@ -2,6 +2,9 @@
 
 import math
 
+MOST_DIGITS = 8
+"""The significant digits of a figure that is meant to be read."""
+
 
 def say_number(number: float) -> str:
     """The shortest decimal that reads back as this very float.
@@ -10,6 +13,16 @@ def say_number(number: float) -> str:
     ('5', '0.3815')
     """
     return repr(float(number) + 0.0).removesuffix(".0")
+
+
+def significant(number: float, digits: int) -> float:
+    """A number rounded to so many significant digits.
+
+    >>> significant(18641.39, 3)
+    18600.0
+    """
+    rounded = float(f"{number:.{digits}g}")
+    return rounded if math.isfinite(rounded) else number
 
 
 def amount(number: float, digits: int = 4, *, thousands: str = ",") -> str:

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 import purtree as pt
 from purtree import strategies
 from purtree.autofit import fit as fitting
+from purtree.editing.digits import round_evidence
 from purtree.support import progress
 from tests.selection.samples import sample
 from tests.tables import table
@@ -16,10 +17,16 @@ from tests.tables import table
 def check_honest(tree, data):
     """One rule for each row, each rule met by some row, and the evidence theirs."""
     assert not tree.blends
-    assert tree.schema == data.schema
+    assert (
+        tuple(evolve(column, default=None) for column in tree.schema.inputs) == data.schema.inputs
+    )
     assert [leaf.summary.rows for leaf in tree.leaves] == np.bincount(pt.apply(tree, data)).tolist()
     assert all(leaf.summary.rows for leaf in tree.leaves)
-    assert tree == pt.redecide(pt.refit(tree, data)) == pt.from_rules(pt.to_rules(tree))
+    assert (
+        tree
+        == round_evidence(pt.redecide(pt.refit(tree, data)))
+        == pt.from_rules(pt.to_rules(tree))
+    )
 
 
 @settings(max_examples=40)
@@ -134,7 +141,7 @@ def test_balanced_classes():
     train, test = rare(6000)
     tree = pt.fit(train, class_weight="balanced")
     assert min(pt.evaluate(tree, test).recall) > 0.7
-    assert tree.root.summary.shares == pytest.approx((0.5, 0.5))
+    assert tree.root.summary.shares == pytest.approx((0.5, 0.5), rel=1e-4)
 
 
 @pytest.mark.parametrize("task", ["classification", "regression"])

@@ -25,6 +25,18 @@ def test_check_proves_monotonicity(run):
     assert rising != run("check new.rules --monotonic age=-1", status=1).stdout
 
 
+def test_check_proves_claims(run):
+    assert "Proved" in run("check loans.rules --expect", "age < 18 gives no").stdout
+    assert "{age: " in run("check loans.rules --expect", "age < 18 gives yes", status=1).stdout
+    assert "`gives`" in run("check loans.rules --expect", "age < 18", status=1).stderr
+
+
+def test_refit_keeps_comments_and_claims(run):
+    edited("minor:", "expect age < 9 gives no\n# The law.\nminor:")
+    tree = pt.from_rules(run("refit new.rules loans.csv").stdout)
+    assert (tree.leaves[0].comment, len(tree.expectations)) == ("The law.", 1)
+
+
 def test_diff_exits_as_diff_does(run):
     edited("18", "16")
     assert run("diff loans.rules loans.rules").stdout == ""
@@ -36,6 +48,9 @@ def test_diff_exits_as_diff_does(run):
 
 def test_refit_counts_afresh_and_can_move_the_cutoff(run):
     tree = pt.refit(pt.load("loans.rules"), "loans.csv")
+    digest = hashlib.sha256(Path("loans.csv").read_bytes()).hexdigest()
+    note = f"purtree {pt.__version__}; {tree.root.summary.rows} rows; SHA-256 {digest}"
+    tree = pt.annotate(tree, f"purtree refit loans.rules loans.csv\n{note}")
     assert run("refit loans.rules loans.csv").stdout == pt.to_rules(tree)
     eager = run("refit loans.rules loans.csv --cutoff yes=0.5 --layout flat").stdout
     assert [leaf.outcome for leaf in pt.from_rules(eager).leaves] == ["no", "yes", "yes"]

@@ -56,7 +56,7 @@ def test_results_are_utf8_whatever_the_locale():
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONIOENCODING": "ascii"}
     words = [*COMMAND, "fit", "t.csv", "--target", "y"]
     done = subprocess.run(words, capture_output=True, env=ascii_only)
-    assert "target y in {是}\ninput 好瓜" in done.stdout.decode()
+    assert "[是: 1]\n\nunused 好瓜" in done.stdout.decode()
 
 
 @posix

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from attrs import evolve
 
 import purtree as pt
 from tests.tables import DATA, catalogue, shared
@@ -77,7 +78,9 @@ def post_pruned(data):
 def test_options_give_the_librarys_tree(run, words, learn):
     path = shared("kyphosis.csv")
     tree = learn(pt.dataset(path, target="Kyphosis"))
-    assert run(f"fit --target Kyphosis {words}", path).stdout == pt.to_rules(tree)
+    written = pt.from_rules(run(f"fit --target Kyphosis {words}", path).stdout)
+    assert evolve(written, comment=None) == tree
+    assert written.comment.startswith("purtree fit kyphosis.csv --target Kyphosis")
 
 
 def test_the_columns_can_be_declared(run):
@@ -85,10 +88,15 @@ def test_the_columns_can_be_declared(run):
     words = "--ignore a,b --ignore n --categorical zone --weight w --ordered size"
     result = run(f"fit - -t y {words} --levels size=S,M,L --levels y=1,0", stdin=text)
     inputs = [pt.Column("size", "ordered", "SML"), pt.Column("zone", "category", (1, 2))]
-    assert pt.from_rules(result.stdout).schema == pt.Schema(
-        inputs, [pt.Column("y", "category", (1, 0))]
-    )
+    schema = pt.from_rules(result.stdout).schema
+    assert [evolve(column, default=None) for column in schema.inputs] == inputs
+    assert (schema.targets, schema.weight) == ((pt.Column("y", "category", (1, 0)),), "w")
     assert "Ordered categories: size (3)" in result.stderr
+
+
+def test_the_event_can_be_named(run):
+    assert "{0, 1} event 0\n" in run("fit - -t y --event 0", stdin="x,y\n1,0\n2,1\n").stdout
+    assert "not a class" in run("fit - -t y --event 2", stdin="x,y\n1,0\n2,1\n", status=1).stderr
 
 
 def test_held_out_rows_are_measured(run):
@@ -134,4 +142,4 @@ def test_a_marker_that_stays_a_category_is_pointed_out(run):
 def test_a_number_of_rows_can_be_kept(run):
     text = "id,x,y\n" + "".join(f"{i},1,a\n" for i in range(50))
     assert "use --keep-identifiers." in run("fit - -t y", stdin=text).stderr
-    assert "input id" in run("fit - -t y --keep-identifiers", stdin=text).stdout
+    assert "unused id" in run("fit - -t y --keep-identifiers", stdin=text).stdout

@@ -31,6 +31,6 @@ def test_indentation_stops_growing():
 
 
 def test_one_long_condition_does_not_widen_every_line():
-    towns = [f"town{i}" for i in range(60)]
-    data = pt.dataset({"x": towns * 2}, y=(["a"] * 59 + ["b"]) * 2)
+    towns = [f"town{i}" for i in range(300)]
+    data = pt.dataset({"x": towns * 2}, y=(["a"] * 299 + ["b"]) * 2)
     assert sorted(len(line) > 100 for line in pt.to_text(pt.grow(data)).splitlines()) == [0, 0, 1]

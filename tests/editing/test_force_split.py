@@ -1,6 +1,7 @@
 from datetime import date
 
 import pytest
+from attrs import evolve
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -90,5 +91,7 @@ def test_any_depth():
 def test_class_weights_are_not_silently_lost_below_the_split():
     data = pt.dataset({"x": range(8)}, y=list("aaaaabab"))
     tree = pt.grow(data, pt.cart(class_weight="balanced"))
+    forced = pt.force_split(tree, (1,), "x", data)
+    assert forced.root.summary.shares == pytest.approx((0.5, 0.5))
     with pytest.raises(pt.DataError, match="class_weight"):
-        pt.force_split(tree, (1,), "x", data)
+        pt.force_split(evolve(tree, class_weight=None), (1,), "x", data)

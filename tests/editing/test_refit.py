@@ -118,4 +118,5 @@ def test_a_cutoff_that_blended_rows_would_escape_is_refused():
 def test_any_depth():
     tree, data = oracle.chain(5000)
     assert pt.refit(tree, data) == tree
-    assert pt.redecide(tree, cutoff=0.2) is pt.pin_missing(tree) is tree
+    assert pt.redecide(tree, cutoff=0.2).root is tree.root
+    assert pt.pin_missing(tree) is tree

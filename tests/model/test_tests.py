@@ -20,7 +20,9 @@ def test_domains_and_pieces_agree_with_the_definition(tree, data):
         code = column.encode(values[column.name])
         holding = [i for i, domain in enumerate(split.domains(column)) if code in domain]
         assert holding == ([] if child is None else [child])
-        assert split.branches(column, np.array([code])).tolist() == (holding or [-1])
+        assert split.branches(tree.schema, {column.name: np.array([code])}.get).tolist() == (
+            holding or [-1]
+        )
 
 
 @given(trees(max_levels=9), st.data())

@@ -120,7 +120,7 @@ def test_class_weights_survive_raising(factors):
     weighted = data.reweighted(np.array(factors, dtype=float)[y])
     pruned = pt.prune_pessimistic(tree, data)
     assert not oracle.is_subtree(pruned.root, tree.root)
-    assert pruned == pt.prune_pessimistic(pt.grow(weighted), weighted)
+    assert pruned.root == pt.prune_pessimistic(pt.grow(weighted), weighted).root
     with pytest.raises(pt.DataError, match="class_weight"):
         pt.prune_pessimistic(tree, data.take(np.arange(300)))
 

@@ -93,5 +93,5 @@ def test_any_depth():
 def test_class_weight_keeps_the_rule_for_a_rare_class():
     data = pt.dataset({"x": [0] * 90 + [1] * 10}, y=["a"] * 97 + ["b"] * 3)
     tree = pt.grow(data, pt.cart(class_weight={"b": 5}))
-    assert pt.prune_reduced_error(tree, data).n_leaves == 1
-    assert pt.prune_reduced_error(tree, data, class_weight={"b": 5}) is tree
+    assert pt.prune_reduced_error(tree, data, class_weight={}).n_leaves == 1
+    assert pt.prune_reduced_error(tree, data) is tree

@@ -18,13 +18,14 @@ _MOMENTS = ["0001-01-01", "9999-12-31", "9999-12-31T23:59:59.999999", "0001-01-0
 _ODDITIES = [*"{}[]():;,#\\\"'“”\0\r\n\t\xa0\u2028\ufeff\ud800é१", "9" * 5000, '"\\ud800"', '""']
 _PHRASES = ["missing blends\n", "splits multiway\n", "loss absolute_error\n", " or missing", "{}"]
 _PHRASES += ["monotonic x rising\n", "monotonic size falling\n"]
+_PHRASES += ["first\n", "end\n", "else ", " default 1", " or x > 1", "# Why.\n", "smoothing 1\n"]
 _WORDS = [*sorted(set(re.findall(r'"([a-z]+)"', grammar()))), "<", "<=", ">", ">=", "[]"]
 
 
 def mutants(seed):
     """An endless stream of files, each a few edits away from one that loads."""
     chance = random.Random(seed)
-    texts = [path.read_text(encoding="utf-8") for path in sorted(SAMPLES.glob("*.rules"))]
+    texts = [path.read_text(encoding="utf-8") for path in SAMPLES]
     while True:
         text = chance.choice(texts)
         for _ in range(chance.choice([1, 1, 1, 2, 2, 3, 6])):

@@ -12,7 +12,7 @@ import purtree as pt
 from purtree import strategies
 from purtree.model.nodes import walk
 
-SAMPLES = Path(__file__).parent / "format1"
+SAMPLES = sorted(Path(__file__).parent.glob("format*/*.rules"))
 
 POLICY = """\
 purtree 1
@@ -33,10 +33,24 @@ HEADER = "purtree 1\ntarget y in {a, b, c}\ninput x number\ninput z number\ninpu
 def specified_files():
     """The nested, flat and hand-written files of the language's page in the manual."""
     page = (Path(__file__).parents[2] / "docs" / "rule-language.md").read_text(encoding="utf-8")
-    nested, flat = re.findall(r"```text\n(purtree .*?|R1: .*?)```", page, re.DOTALL)
+    nested, flat = re.findall(r"```text\n(purtree .*?|begin\nR1: .*?)```", page, re.DOTALL)
     policy = re.search(r'policy = """(.*?)"""', page, re.DOTALL)[1].replace("\n... ", "\n")
     header = nested.partition("\n\n")[0]
     return nested, f"{header}\n\n{flat}", policy.replace("\n...", "\n")
+
+
+def plain(tree):
+    """A tree without its comments and claims."""
+
+    def strip(node, children):
+        return evolve(node.with_children(children), comment=None)
+
+    inputs, targets = (
+        [evolve(c, comment=None) for c in each]
+        for each in (tree.schema.inputs, tree.schema.targets)
+    )
+    schema = evolve(tree.schema, inputs=inputs, targets=targets)
+    return evolve(tree, schema=schema, root=pt.fold(tree, strip), comment=None, expectations=())
 
 
 def refusal(text):
@@ -116,6 +130,16 @@ def _clauses(draw):
     missing = draw(st.booleans())
     text = f"({text.format(name)}{' or missing' * missing})"
     return text, lambda row: missing if row[name] is None else test(row[name])
+
+
+@st.composite
+def conditions(draw, depth=2):
+    """The text of a condition with `and` and `or` on any inputs, and its test in Python."""
+    if not depth or draw(st.integers(0, 2)) == 0:
+        return draw(_clauses())
+    parts = draw(st.lists(conditions(depth - 1), min_size=2, max_size=3))
+    word, join = draw(st.sampled_from([(" and ", all), ("\n or ", any), (" and\n", all)]))
+    return f"({word.join(text for text, _ in parts)})", lambda row: join(t(row) for _, t in parts)
 
 
 def fits(rule, row):

@@ -16,7 +16,7 @@ HEADER = "purtree 1\ntarget y in {a, b}\ninput x number\ninput d date\ninput k i
         ("short loan: if x < 1 then a", "double quotes"),
         ("if x < 1 then refer", "add it in the header"),
         ("elif x < 1 then a", "no `else if`"),
-        ("if x < 1 then a\nif x < 2 then b", "between `else` and `end`"),
+        ("if x < 1 then a\nif x < 2 then b", "between `first` and `end`"),
     ],
 )
 def test_a_common_slip_names_its_cure(rule, cure):

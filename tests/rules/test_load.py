@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import purtree as pt
-from tests.rules.oracle import HEADER, POLICY, SAMPLES, refusal, specified_files
+from tests.rules.oracle import HEADER, POLICY, SAMPLES, plain, refusal, specified_files
 
-SAMPLE_NAMES = sorted(path.stem for path in SAMPLES.glob("*.rules"))
+each_sample = pytest.mark.parametrize("sample", SAMPLES, ids=lambda p: f"{p.parent.name}-{p.stem}")
 SAVED = HEADER + (
     "\nif k is p or missing then\n"
     "  if x <= 5.5 then b             [a: 1, b: 3]\n"
@@ -24,7 +24,10 @@ def test_the_specified_files_load_as_they_stand():
     nested, flat, policy = map(pt.from_rules, specified_files())
     assert (nested.n_leaves, flat.n_leaves) == (3, 3)
     assert not pt.diff(nested, flat)
-    assert pt.explain(policy, {"age": 9, "income": 1, "home status": "own"}).rule == "under_age"
+    assert (
+        pt.explain(policy, {"age": 9, "income": 1, "savings": 0, "home status": "own"}).rule
+        == "under_age"
+    )
 
 
 def test_the_specified_files_cut_at_any_byte():
@@ -33,14 +36,15 @@ def test_the_specified_files_cut_at_any_byte():
         parts = set()
         for end in range(len(text)):
             with suppress(pt.RuleError):
-                parts.add(pt.from_rules(text[:end]))
-        assert parts == {whole}
+                parts.add(plain(pt.from_rules(text[:end])))
+        assert parts == {plain(whole)}
 
 
-@pytest.mark.parametrize("name", SAMPLE_NAMES)
-def test_files_of_format_1_give_the_answers_they_always_gave(name):
-    tree = pt.load(SAMPLES / f"{name}.rules")
-    cases = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))[name]
+@each_sample
+@pytest.mark.filterwarnings("ignore:.*default")
+def test_files_of_each_format_give_the_answers_they_always_gave(sample):
+    tree = pt.load(sample)
+    cases = json.loads(sample.with_name("expected.json").read_text(encoding="utf-8"))[sample.stem]
     for case in cases:
         columns = {key: [value] for key, value in case["row"].items()}
         assert pt.predict(tree, columns).tolist() == [case["gives"]]
@@ -49,9 +53,9 @@ def test_files_of_format_1_give_the_answers_they_always_gave(name):
     assert cases
 
 
-@pytest.mark.parametrize("name", SAMPLE_NAMES)
-def test_a_saved_file_cut_at_any_byte_is_refused(name, tmp_path):
-    tree, path = pt.load(SAMPLES / f"{name}.rules"), tmp_path / "cut.rules"
+@each_sample
+def test_a_saved_file_cut_at_any_byte_is_refused(sample, tmp_path):
+    tree, path = pt.load(sample), tmp_path / "cut.rules"
     pt.save(tree, path)
     content = path.read_bytes()
     for end in range(len(content) - 1):
@@ -65,7 +69,7 @@ def test_a_saved_file_cut_at_any_byte_is_refused(name, tmp_path):
 def test_a_last_line_that_may_be_cut_short_needs_its_line_break():
     for text in (SAVED.partition("[c")[0], "purtree 1\ntarget y in {No, None}\nalways No"):
         assert "may be cut off" in str(refusal(text))
-        assert pt.from_rules(text + "\n") == pt.from_rules(text + " # whole")
+        assert pt.from_rules(text + "\n") == plain(pt.from_rules(text + " # whole"))
 
 
 @pytest.mark.parametrize(
@@ -87,7 +91,7 @@ def test_a_last_line_that_may_be_cut_short_needs_its_line_break():
 def test_files_as_editors_save_them(resave, tmp_path):
     for text in (POLICY, SAVED):
         (tmp_path / "saved.rules").write_bytes(resave(text).encode())
-        assert pt.load(tmp_path / "saved.rules") == pt.from_rules(text)
+        assert plain(pt.load(tmp_path / "saved.rules")) == pt.from_rules(text)
 
 
 def test_lines_are_counted_alike_whatever_ends_them():
@@ -142,7 +146,8 @@ def test_changing_counts_changes_the_totals_above_them():
 
 def test_an_expectation_may_be_anywhere_and_leave_inputs_missing():
     text = POLICY.replace("else", "expect {age: 40} gives decline\nelse")
-    assert pt.from_rules(text) == pt.from_rules(POLICY)
+    assert len(pt.from_rules(text).expectations) == 1
+    assert plain(pt.from_rules(text)) == pt.from_rules(POLICY)
 
 
 def test_an_error_survives_a_trip_between_processes():

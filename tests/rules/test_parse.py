@@ -9,7 +9,7 @@ import purtree as pt
 from purtree import strategies as draws
 from purtree.model.wording import KEYWORDS, say_name
 from purtree.rules.parse import grammar
-from tests.rules.oracle import HEADER, POLICY, SAMPLES, refusal
+from tests.rules.oracle import HEADER, POLICY, SAMPLES, plain, refusal
 
 
 def pointed_at(error):
@@ -70,8 +70,19 @@ def test_every_word_that_is_written_bare_reads_back():
         ("if k is p then a\nend", "end", "closes one block"),
         ("if k is p then a\nelse if k is q then b", "if k is q", "no `else if`"),
         ("if k is p then a\ninput w number", "input", "before the first rule"),
-        ("if x < 1 or z < 1 then a", "z < 1", "two rules"),
-        ("if z < 1 and x < 1 or x > 2 then a", "x < 1", "round brackets"),
+        ("if x < 1 or z < 1 and k is p then a", "or z", "round brackets"),
+        ("if (x < 1 and z < 1) or missing then a", "or m", "which input"),
+        ("if x < 1 then a [a: 1 of 2]", "2]", "two classes"),
+        ("if x < 1 then a [a: 1 (25%), b: 1]", "25", "make 50.0%"),
+        ("input w number default 0\nif w < 1 or missing then a", "or m", "never missing"),
+        ("input w number event 1", "event", "a target an `event`"),
+        ("input w in {a} default b", "b", "not a declared value"),
+        ("cutoff 0.5 for a", "cutoff", "two classes"),
+        ("class weights {d: 2}", "class", "not a class"),
+        ("weight x", "x", "cannot be an input"),
+        ("expect x < 1 gives >= 1", ">=", "a class's probability"),
+        (f"if {'(' * 40}x < 1{')' * 40} then a", "(((", "limit of 30"),
+        ("if z < 1 and x < 1 or x > 2 then a", "or x", "round brackets"),
         ("if 1 < x > 2 then a", "> 2", "same way"),
         ("if xx < 1 then a", "xx", "not a declared input. Did you mean x?"),
         ("if y is a then a", "y is", "not a declared input"),
@@ -92,7 +103,7 @@ def test_every_word_that_is_written_bare_reads_back():
         ("expect {w: 1} gives c", "w", "not a declared input"),
         ("expect {k: s} gives c", "s", "not a declared value"),
         ("expect {x: 1, x: 2} gives c", "x: 2", "twice"),
-        ("expect {x: 1} gives a", "expect", "the rules give c, not a"),
+        ("expect {x: 1} gives a", "expect", "gives c for {x: 1}"),
         ("input x date", "x date", "twice"),
         ("input w in {a, a}", "a}", "twice"),
         ("input w in {2024-01-01}", "2024", "double quotes"),
@@ -129,7 +140,7 @@ def test_a_long_line_is_shown_around_the_fault():
     [
         ("", "not a rule file"),
         ("age,income\n1,2\n", "not a rule file"),
-        ("purtree 2\nsomething ~ new\n", "Upgrade purtree"),
+        ("purtree 3\nsomething ~ new\n", "Upgrade purtree"),
         ("purtree 1\ninput x number\nalways a\n", "no target"),
         ("purtree 1\ntarget y number\ntarget w in {a}\nalways (1, a)\n", "all classes or all"),
         ("purtree 1\ntarget y number\nalways 1 [n: 3]\n", "[n: 20, mean: 3.5, sd: 1.2]"),
@@ -165,11 +176,11 @@ def as_people_save_it(text):
     ]
 
 
-@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.rules")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
 def test_stock_lark_reads_each_sample_however_it_is_saved(stock, path):
     first, *others = as_people_save_it(path.read_text(encoding="utf-8"))
     assert all(stock.parse(text) == stock.parse(first) for text in others)
-    assert pt.from_rules(others[-1]) == pt.from_rules(first)
+    assert plain(pt.from_rules(others[-1])) == plain(pt.from_rules(first))
 
 
 @given(draws.trees(), st.sampled_from(["nested", "flat"]))

@@ -1,5 +1,6 @@
 import math
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -68,9 +69,11 @@ def test_the_flat_layout_gives_the_same_probabilities(tree, data):
 @given(draws.trees(blending=False, max_leaves=16), st.randoms(use_true_random=False))
 def test_flat_rules_in_any_order_are_not_cut_in_pieces(tree, random):
     header, _, rules = pt.to_rules(tree, layout="flat").partition("\n\n")
-    lines = [line for line in rules.splitlines() if line not in ("begin", "end")]
+    lines = re.split(r"\n(?! )", rules)
+    unused = [line for line in lines if line.startswith("unused")]
+    lines = [line for line in lines if line not in ("begin", "end", *unused)]
     random.shuffle(lines)
-    loaded = pt.from_rules("\n".join([header, *lines, ""]))
+    loaded = pt.from_rules("\n".join([header, *lines, *unused, ""]))
     assert not pt.diff(tree, loaded)
     assert {leaf.name: leaf.summary for leaf in loaded.leaves} == {
         name: leaf.summary for name, leaf in zip(tree.rule_names, tree.leaves, strict=True)
@@ -187,7 +190,7 @@ def test_a_blend_keeps_its_conditions_in_path_order():
         "R4: if x > 2 then b                          [b: 4]\n"
     )
     tree = pt.from_rules(text)
-    assert pt.to_rules(tree, layout="flat") == text
+    assert body(tree, layout="flat").splitlines()[1:5] == text.splitlines()[-4:]
     row = {"x": [None], "k": ["p"]}
     assert pt.predict_proba(tree, row)[0] == pytest.approx([0.2, 0.8, 0])
 
@@ -225,8 +228,10 @@ def test_brackets_line_up_beside_wide_characters():
     rules = "if 纹理 is 清晰 or missing then a [a: 1]\nif 纹理 is x then b [b: 1]\n"
     tree = pt.from_rules(f"purtree 1\ntarget y in {{a, b}}\ninput 纹理 in {{清晰, x}}\n{rules}")
     assert body(tree) == (
-        "if 纹理 is 清晰 or missing then a   [a: 1, b: 0]\n"
-        "if 纹理 is x then b                 [a: 0, b: 1]\n"
+        "begin\n"
+        "if 纹理 is 清晰 or missing then a   [b: 0 of 1 (0%)]\n"
+        "if 纹理 is x then b                 [b: 1 of 1 (100%)]\n"
+        "end\n"
     )
 
 

@@ -1,0 +1,29 @@
+"""Defaults for the inputs that were never missing, in place of branches that no row supports."""
+
+from typing import Any
+
+import numpy as np
+from attrs import evolve
+
+from purtree.data.dataset import Dataset
+from purtree.data.weighted_rows import WeightedRows
+from purtree.model.schema import Column
+from purtree.model.tree import Tree
+
+
+def with_defaults(tree: Tree, data: Dataset) -> Tree:
+    """Give each tested input that is complete in `data` its median, or its commonest category."""
+    rows, tested = WeightedRows.of(data), {column.name for column in tree.table.tested}
+
+    def completed(column: Column) -> Column:
+        if column.name not in tested or not column.domain.missing:
+            return column
+        if np.isnan(codes := rows.codes(column.name)).any():
+            return column
+        if column.kind == "category":
+            usual: Any = np.bincount(codes.astype(np.intp), rows.weights).argmax()
+        else:
+            usual = np.quantile(codes, 0.5, weights=rows.weights, method="inverted_cdf")
+        return evolve(column, default=column.value(float(usual)))
+
+    return evolve(tree, schema=evolve(tree.schema, inputs=map(completed, tree.schema.inputs)))

@@ -1,0 +1,115 @@
+"""Proving a claim about a tree, or finding a row that breaks it."""
+
+import math
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import frozen
+
+from purtree.model.claims import Claim
+from purtree.model.nodes import Split, descend
+from purtree.model.regions import Region
+from purtree.model.schema import typed
+from purtree.model.solver import Solver, TooHardError
+from purtree.model.summaries import Outcome, per_target
+from purtree.model.tree import Tree
+from purtree.model.wording import say_name, say_outcome, say_row, say_value
+from purtree.prediction.explain import explain
+from purtree.support.errors import PurtreeWarning
+from purtree.support.ties import TOLERANCE
+
+
+@frozen(eq=False, repr=False)
+class Proof:
+    """True if a claim holds. If not, it has a `row` that breaks it, and that row's `rule`.
+
+    `outcome` is what the row gets, and `reason` says it all in a clause.
+    """
+
+    row: dict[str, Any] | None = None
+    rule: str | None = None
+    outcome: Outcome | None = None
+    reason: str = ""
+
+    def __bool__(self) -> bool:
+        return self.row is None
+
+    def __repr__(self) -> str:
+        return f"False: {self.reason}." if self.reason else "Proved."
+
+
+def try_claim(tree: Tree, claim: Claim) -> Proof:
+    """A claim's proof, or its failure. One that can be neither proved nor broken is refused."""
+    if isinstance(claim.rows, tuple):
+        return _try_row(tree, claim, dict(claim.rows))
+    start = Region(tree.schema).meeting(claim.rows)
+    if (row := _suspect(tree, claim, start, blended=False)) is not None:
+        return _try_row(tree, claim, row)
+    if tree.blends:
+        # A blend lies between its leaves, but a third class can win among two that are allowed.
+        surely = claim if len(claim.outcomes) < 2 else Claim(claim.rows)
+        if (row := _suspect(tree, surely, start, blended=True)) is not None:
+            if failure := _try_row(tree, claim, row):
+                raise TooHardError(
+                    "This claim can be neither proved nor broken for rows with missing values, "
+                    "which the tree blends. Leave those out of it, or use pin_missing(tree)."
+                )
+            return failure
+    return Proof()
+
+
+def _suspect(tree: Tree, claim: Claim, start: Region, *, blended: bool) -> dict[str, Any] | None:
+    """A row that reaches a leaf which breaks the claim: if `blended`, by way of a blend."""
+
+    def hand_down(split: Split, state: tuple[Region, list[str]]) -> list[tuple[Region, list[str]]]:
+        region, blends = state
+        blends = [*blends, *split.test.columns] if split.missing is None else blends
+        return [(part, blends) for part in region.divide(split, blended=blended)]
+
+    top: tuple[Region, list[str]] = start, []
+    reached = (state for node, state in descend(tree.root, top, hand_down) if not node.children)
+    chances = tree.table.probabilities[0].tolist() if claim.label is not None else None
+    doubtful: list[Region] = []
+    for place, (leaf, (region, blends)) in enumerate(zip(tree.leaves, reached, strict=True)):
+        if region and not _keeps(tree, claim, leaf.outcome, chances[place] if chances else ()):
+            lacking = (region.narrow(n, region[n] - region[n].with_missing(False)) for n in blends)
+            doubtful += filter(None, lacking) if blended else [region]
+    solver = Solver([start, *doubtful])
+    found = next(filter(None, map(solver.find, doubtful)), None)
+    return None if found is None else _row_in(found, tree)
+
+
+def _row_in(region: Region, tree: Tree) -> dict[str, Any]:
+    """A row that can be scored: it has every input that is tested."""
+    whole, wanted = region.example(whole=True), {column.name for column in tree.table.tested}
+    return {name: value for name, value in whole.items() if name in wanted or name in region.bounds}
+
+
+def _try_row(tree: Tree, claim: Claim, row: dict[str, Any]) -> Proof:
+    with warnings.catch_warnings(action="ignore", category=PurtreeWarning):  # Of defaults.
+        found = explain(tree, dict.fromkeys(column.name for column in tree.table.tested) | row)
+    chances = found.probabilities[0] if found.probabilities else ()
+    if _keeps(tree, claim, found.outcome, chances):
+        return Proof()
+    gets = say_outcome(found.outcome)
+    if claim.label is not None:
+        chance = chances[tree.schema.targets[0].place(claim.label)]
+        gets = f"a probability of {chance:.6g} for {say_value(claim.label)}"
+    reason = f"rule {say_name(found.rule)} gives {gets} for {say_row(tree.schema, row)}"
+    return Proof(row, found.rule, found.outcome, reason)
+
+
+def _keeps(tree: Tree, claim: Claim, outcome: Any, chances: Sequence[float]) -> bool:
+    if claim.bounds is not None:
+        label = claim.label
+        return (
+            outcome if label is None else chances[tree.schema.targets[0].place(label)]
+        ) in claim.bounds
+    if tree.schema.task == "classification":
+        return typed(outcome) in map(typed, claim.outcomes)
+    return any(all(map(_close, per_target(outcome), per_target(each))) for each in claim.outcomes)
+
+
+def _close(a: Any, b: Any) -> bool:
+    return math.isclose(a, b, rel_tol=TOLERANCE)

@@ -1,0 +1,109 @@
+"""From a node's counts to its probabilities and its outcome."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias, cast
+
+import numpy as np
+from attrs import frozen
+
+from purtree.model.schema import Column, Value
+from purtree.model.summaries import Counts, Outcome, Summary
+from purtree.support.errors import PurtreeError, check_number
+from purtree.support.ties import TOLERANCE, first_largest
+
+Costs: TypeAlias = Mapping[tuple[Value, Value], float] | Sequence[Sequence[float]]
+"""`costs[actual][predicted]`, or a cost for some pairs (actual, predicted)."""
+
+
+@frozen
+class Decision:
+    """How a tree decides. By default a node gives its heaviest class, or its centre.
+
+    Attributes:
+        smoothing: the weight of imaginary rows, shared equally among the classes, that is added
+            to each node's counts to give its probabilities.
+        cutoff: a class of two, and the probability from which it is the outcome.
+        costs: `costs[actual][predicted]`. The outcome is the class of least expected cost.
+    """
+
+    smoothing: float = 0.0
+    cutoff: tuple[Value, float] | None = None
+    costs: tuple[tuple[float, ...], ...] | None = None
+
+    def probabilities(self, counts: Counts) -> tuple[float, ...]:
+        """The probability of each class; nothing if there are no counts, own or borrowed."""
+        weights = counts.borrowed or counts.weights
+        if not (self.smoothing and any(weights)):
+            return counts.shares
+        total = math.fsum(weights) + self.smoothing
+        return tuple([(weight + self.smoothing / len(weights)) / total for weight in weights])
+
+    def outcome(self, summary: Summary, targets: Sequence[Column]) -> Outcome:
+        """What a leaf with this summary gives."""
+        chances = (self.cutoff or self.costs) and self.probabilities(cast(Counts, summary))
+        if chances and self.cutoff:
+            chosen, share = targets[0].place(self.cutoff[0]), self.cutoff[1]
+            return targets[0].levels[
+                chosen if chances[chosen] >= share * (1 - TOLERANCE) else 1 - chosen
+            ]
+        if chances and self.costs:
+            matrix = np.array(self.costs)
+            matrix -= matrix.min(axis=1, keepdims=True)  # The same choices, and nothing cancels.
+            return targets[0].levels[first_largest((-(chances @ matrix)).tolist())]
+        return summary.outcome(targets)
+
+    def checked(self, targets: Sequence[Column], *, blends: bool) -> "Decision":
+        """The one proper form of this way of deciding, if it suits a tree."""
+        (target, *others), cutoff, costs = targets, self.cutoff, self.costs
+        check_number("smoothing", self.smoothing, 0)
+        if self.smoothing and not (target.categorical and self.smoothing < 1e300):
+            raise PurtreeError("smoothing is for the probabilities of classes, and is finite.")
+        if cutoff is not None and costs is not None:
+            raise PurtreeError("Give costs or a cutoff, not both.")
+        if (cutoff is not None or costs is not None) and (others or not target.categorical):
+            raise PurtreeError("Costs and cutoffs are for a tree with one target, of classes.")
+        if (cutoff is not None or costs is not None) and blends:
+            raise PurtreeError(
+                "This tree blends its leaves for a row with a missing value, and their outcomes "
+                "cannot hold such a row to a cost or a cutoff. Use pin_missing(tree) first."
+            )
+        return Decision(
+            float(self.smoothing),
+            None if cutoff is None else _checked_cutoff(target, *cutoff),
+            None if costs is None else _checked_costs(target, costs),
+        )
+
+
+PLAINLY = Decision()
+
+
+def _checked_cutoff(target: Column, label: Any, share: float) -> tuple[Value, float]:
+    if len(target.levels) != 2:
+        raise PurtreeError(f"A cutoff needs two classes, not {len(target.levels)}. Give costs.")
+    label = target.meant_event("A cutoff") if label is None else target.levels[target.place(label)]
+    check_number("cutoff", share, 0)
+    if share > 1:
+        raise PurtreeError(f"cutoff is a probability, from 0 to 1, not {share!r}.")
+    return label, float(share)
+
+
+def _checked_costs(target: Column, costs: Any) -> tuple[tuple[float, ...], ...]:
+    size = len(target.levels)
+    refusal = PurtreeError(
+        f"costs must be {size} rows of {size} finite numbers, for the classes {target.levels}, "
+        "or a dict of (actual, predicted): cost."
+    )
+    if isinstance(costs, Mapping):
+        given, costs = costs, (1 - np.eye(size)).tolist()
+        for pair, amount in given.items():
+            if not isinstance(pair, tuple) or len(pair) != 2:
+                raise refusal
+            costs[target.place(pair[0])][target.place(pair[1])] = amount
+    try:
+        matrix = np.array(costs, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise refusal from None
+    if matrix.shape != (size, size) or not (np.abs(matrix) < 1e300).all():
+        raise refusal
+    return tuple(map(tuple, matrix.tolist()))

@@ -1,0 +1,234 @@
+"""Ordered lists, claims and comments, against a judge that only tries every row."""
+
+import random
+import sqlite3
+from contextlib import closing
+
+import pytest
+from attrs import evolve
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import purtree as pt
+from purtree import strategies as draws
+from tests.rules.oracle import GRID, HEADER, SAMPLES, conditions, refusal
+
+COLUMNS = {name: [row[name] for row in GRID] for name in "xzk"}
+RULES = st.lists(st.tuples(conditions(), st.sampled_from("abc")), min_size=1, max_size=6)
+POLICY = next(p for p in SAMPLES if p.match("format2/policy.rules")).read_text(encoding="utf-8")
+COMMENTS = st.none() | st.text(max_size=12)
+
+
+def text_of(rules, marked=()):
+    guards = [f"if {text} then {outcome}" for (text, _), outcome in rules] + ["else c"]
+    lines = (f"n{i}: {'unreachable ' * (i in marked)}{each}" for i, each in enumerate(guards))
+    return HEADER + "\n".join(["first", *lines, "end\n"])
+
+
+def winners(rules):
+    """The place of the first rule that fits each row of the grid."""
+    fitting = ((i for i, ((_, test), _) in enumerate(rules) if test(row)) for row in GRID)
+    return [next(each, len(rules)) for each in fitting]
+
+
+def listed(rules):
+    """The tree of some rules, and what it should give for the grid."""
+    places, outcomes = winners(rules), [outcome for _, outcome in rules] + ["c"]
+    tree = pt.from_rules(text_of(rules, set(range(len(outcomes))) - set(places)))
+    return tree, [outcomes[place] for place in places]
+
+
+@given(RULES)
+def test_the_first_rule_that_fits_wins(rules):
+    tree, expected = listed(rules)
+    assert tree.n_leaves == len(rules) + 1
+    assert pt.apply(tree, COLUMNS).tolist() == winners(rules)
+    assert [pt.predict_one(tree, row) for row in GRID] == expected
+    assert [pt.explain(tree, row).rule for row in GRID[::7]] == [
+        f"n{i}" for i in winners(rules)[::7]
+    ]
+    counted = pt.refit(tree, COLUMNS | {"y": expected})
+    assert [leaf.summary.rows for leaf in counted.leaves] == list(
+        map(winners(rules).count, range(tree.n_leaves))
+    )
+    assert pt.from_rules(pt.to_rules(counted)) == counted
+    for other in (pt.from_rules(pt.to_rules(tree, layout="flat")), pt.simplify(counted)):
+        assert pt.predict(other, COLUMNS).tolist() == expected
+
+
+@given(RULES)
+def test_a_rule_is_unreachable_just_where_no_row_meets_it_first(rules):
+    dead = sorted(set(range(len(rules) + 1)) - set(winners(rules)))
+    if dead:
+        error = str(refusal(text_of(rules)))
+        assert "unreachable" in error
+        assert f"| n{dead[0]}: " in error
+    assert "do reach" in str(refusal(text_of(rules, [*dead, winners(rules)[0]])))
+
+
+@given(RULES, st.booleans())
+def test_rules_in_no_order_load_just_where_exactly_one_fits(rules, has_else):
+    rules = rules[:3]
+    text = (
+        HEADER
+        + "".join(f"if {c} then {outcome}\n" for (c, _), outcome in rules)
+        + "else c\n" * has_else
+    )
+    most = max(sum(test(row) for (_, test), _ in rules) for row in GRID)
+    if most > 1 or set(winners(rules)) != set(range(len(rules) + has_else)):
+        refusal(text)
+    else:
+        assert pt.predict(pt.from_rules(text), COLUMNS).tolist() == listed(rules)[1]
+
+
+@given(RULES, conditions(), st.sets(st.sampled_from("abc"), min_size=1))
+def test_a_claim_is_proved_just_where_no_row_breaks_it(rules, condition, allowed):
+    (tree, expected), (text, test) = listed(rules), condition
+    given_there = {outcome for row, outcome in zip(GRID, expected, strict=True) if test(row)}
+    assume(given_there)
+    proof = pt.prove(tree, text, gives=allowed)
+    assert bool(proof) == (given_there <= allowed)
+    file = f"{pt.to_rules(tree)}expect {text} gives {{{', '.join(sorted(allowed))}}}\n"
+    if proof:
+        assert pt.from_rules(pt.to_rules(pt.from_rules(file))) == pt.from_rules(file)
+    else:
+        for row in (proof.row, refusal(file).row):
+            row = dict.fromkeys("xzk") | row
+            assert test(row)
+            assert pt.predict_one(tree, row) not in allowed
+
+
+@given(RULES, RULES)
+def test_lists_differ_just_where_some_row_does(these, those):
+    (old, before), (new, after) = listed(these), listed(those)
+    changes = pt.diff(old, new, COLUMNS)
+    assert bool(changes) == (before != after)
+    assert sum(change.rows for change in changes) == sum(map(str.__ne__, before, after))
+
+
+@given(RULES)
+def test_the_exports_give_what_the_list_does(rules):
+    tree, expected = listed(rules)
+    names = {}
+    exec(pt.to_python(tree), names)
+    assert [names["predict"](row) for row in GRID] == expected
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute("CREATE TABLE t (x REAL, z REAL, k TEXT)")
+        database.executemany("INSERT INTO t VALUES (:x, :z, :k)", GRID)
+        found = database.execute(
+            f"SELECT {pt.to_sql(tree, dialect='sqlite')} FROM t ORDER BY rowid"
+        )
+        assert [outcome for (outcome,) in found] == expected
+
+
+@given(draws.trees() | RULES.map(lambda rules: listed(rules)[0]), st.data())
+def test_comments_survive_the_round_trip(tree, data):
+    def comment(thing):
+        return evolve(thing, comment=data.draw(COMMENTS))
+
+    inputs, targets = (
+        list(map(comment, each)) for each in (tree.schema.inputs, tree.schema.targets)
+    )
+    root = pt.fold(tree, lambda node, children: comment(node.with_children(children)))
+    tree = comment(evolve(tree, root=root, schema=pt.Schema(inputs, targets)))
+    assert pt.from_rules(pt.to_rules(tree)) == tree
+
+
+@pytest.mark.parametrize("last", ["0", "false", '""'])
+def test_a_comment_belongs_to_the_line_that_it_ends_or_else_to_the_next(last):
+    tree = pt.from_rules(
+        f"# A\npurtree 2 # B\n# C\n\n# D\ntarget y in {{a, {last}}}\n"
+        "input x number # E\nloss gini # F\n"
+        f"if x < 1 # G\n  or x > 2 then {last} # H\n# I\n#\n#  J\nelse a\n# K"
+    )
+    assert (tree.comment, tree.schema.targets[0].comment, tree.schema["x"].comment) == (
+        "A\nB\nC\nF\nK",
+        "D",
+        "E",
+    )
+    assert {leaf.comment for leaf in tree.leaves} - {None} == {"G\nH", "I\n\n J"}
+
+
+def test_comments_and_claims_go_through_each_step_with_their_rule():
+    rows = {
+        "age": [9, 30, 40],
+        "income": [1, 1, 99000],
+        "savings": [0, 0, 0],
+        "guarantor": ["no"] * 3,
+    }
+    tree = pt.refit(pt.from_rules(POLICY), rows | {"decision": ["decline", "decline", "approve"]})
+    for after in (
+        pt.simplify(tree),
+        pt.redecide(tree),
+        pt.rename(tree, {"age": "years"}),
+        pt.truncate(tree, max_leaves=3),
+    ):
+        loaded = pt.from_rules(pt.to_rules(after))
+        assert (loaded.comment, len(loaded.expectations)) == ("Lending policy.", 3)
+        assert "# The law allows no credit to minors.\n  under_age:" in pt.to_rules(loaded)
+    with pytest.raises(pt.RuleError, match="no longer keeps `expect"):
+        pt.to_rules(pt.truncate(tree, max_leaves=1))
+
+
+@pytest.mark.parametrize("view", [pt.to_rules, pt.to_text, pt.to_svg, pt.to_dot, pt.to_markdown])
+def test_each_view_shows_each_rule_once_and_else_as_else(view):
+    shown = view(pt.from_rules(POLICY))
+    assert "else" in shown
+    assert "age >= 18" not in shown.partition("expect")[0].replace("&gt;", ">")
+
+
+def test_an_unreachable_rule_names_those_that_take_its_rows():
+    rules = ["x < 1", "k is p", "x >= 1", "x is not missing and z > 1"]
+    error = refusal(
+        HEADER + "first\n" + "".join(f"if {each} then a\n" for each in rules) + "else b\nend\n"
+    )
+    assert error.lines == (7, 9, 10)
+
+
+@pytest.mark.parametrize(
+    ("rules", "words"),
+    [("if x < 1 then a\n", "ends in `else`"), ("else a\nelse b\n", "starts with `if`")],
+)
+def test_a_list_ends_in_its_only_else(rules, words):
+    assert words in str(refusal(f"{HEADER}first\n{rules}end\n"))
+
+
+def long_list(n_rules, n_inputs=None, seed=0):
+    """Rules of two to four conditions, on shared or distinct inputs. Each can be reached."""
+    chance, rules = random.Random(seed), []
+    while len(rules) < n_rules:
+        size, start = chance.randint(2, 4), 4 * len(rules)
+        inputs = chance.sample(range(n_inputs), size) if n_inputs else range(start, start + size)
+        rule = {f"x{i} {chance.choice(['< -', '> '])}": chance.randint(1, 30) for i in inputs}
+        if not any(all(rule.get(key, 0) >= far for key, far in each.items()) for each in rules):
+            rules.append(rule)
+    guards = (" and ".join(f"{key}{far}" for key, far in rule.items()) for rule in rules)
+    lines = "".join(f"if {guard} then {chance.choice('ab')}\n" for guard in guards)
+    header = "".join(f"input x{i} number\n" for i in range(n_inputs or 4 * n_rules))
+    return f"purtree 2\ntarget y in {{a, b}}\n{header}first\n{lines}else a\nend\n"
+
+
+@pytest.mark.parametrize("n_inputs", [40, None])
+def test_a_long_list_stays_its_own_size(n_inputs):
+    text = long_list(200, n_inputs)
+    tree = pt.from_rules(text)
+    assert tree.n_leaves == 201
+    assert len(pt.to_rules(tree)) < 1.5 * len(text)
+    half = pt.from_rules(long_list(100, n_inputs))
+    assert len(pt.to_sql(tree, dialect="sqlite")) < 2.2 * len(pt.to_sql(half, dialect="sqlite"))
+    assert len(pt.diff(tree, pt.from_rules(text.replace("else a", "else b")))) == 1
+
+
+def test_a_proof_that_would_blow_up_is_refused():
+    """Twelve pigeons in eleven holes: no row reaches `else`, and no short proof says so."""
+    pigeons, holes = range(12), range(11)
+    lines = [f"input p{p}h{h} number required" for p in pigeons for h in holes] + ["first"]
+    lines += [f"if {' and '.join(f'p{p}h{h} < 1' for h in holes)} then a" for p in pigeons]
+    lines += [
+        f"if p{p}h{h} >= 1 and p{q}h{h} >= 1 then a"
+        for h in holes
+        for p in pigeons
+        for q in range(p)
+    ]
+    text = "\n".join(["purtree 2", "target y in {a, b}", *lines, "else b", "end", ""])
+    assert "given up" in str(refusal(text))
