@@ -17,9 +17,10 @@ from purtree.editing.refit import refit
 from purtree.model.answers import is_contrary
 from purtree.model.nodes import from_walk
 from purtree.model.regions import leaf_regions
-from purtree.model.schema import Column, Value
+from purtree.model.schema import Column
 from purtree.model.summaries import Counts, Moments, Summary, per_target
 from purtree.model.tree import Tree
+from purtree.model.values import Value
 
 THIN = 30
 """Fewer rows than this are thin evidence."""

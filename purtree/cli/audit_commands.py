@@ -11,13 +11,14 @@ import purtree as pt
 from purtree.cli import options
 from purtree.cli.base import Command, Comparison, check_output, emit
 from purtree.cli.provenance import noted, read_with_digest
+from purtree.comparing.counterexample import try_claim
 from purtree.data.encoding import find_class
 from purtree.data.numerals import read_literal
 from purtree.editing.digits import round_evidence
 from purtree.export.sql_dialects import DIALECTS
 from purtree.model.nodes import summary_of
 from purtree.rules.load import read_fragment
-from purtree.rules.prove import prove_claim
+from purtree.support.errors import warn
 from purtree.support.numbers import counted
 
 _FORMATS: dict[str, Callable[..., str]] = {
@@ -53,7 +54,7 @@ def check(rules: str, monotonic: dict[str, int] | None, expect: Sequence[str]) -
         emit(f"{counted(len(tree.expectations), '`expect` line')}: proved.")
     verdicts: list[object] = []
     for claim in expect:
-        verdicts.append(prove_claim(tree, read_fragment(claim, "claim", tree.schema)))
+        verdicts.append(try_claim(tree, read_fragment(claim, "claim", tree.schema)))
         emit(f"{claim}: {verdicts[-1]}")
     if monotonic or tree.monotonic:
         verdicts.append(pt.check_monotonic(tree, monotonic))
@@ -113,9 +114,22 @@ def refit(
     if cutoff is not None:
         label, share = options.pair(cutoff, "CLASS=SHARE", last=True)
         chosen = {find_class(tree.schema.targets, label): read_literal(share)}
-        tree = pt.redecide(tree, cutoff=chosen)
+        before, tree = tree, pt.redecide(tree, cutoff=chosen)
+        click.echo(f"Rules with a new outcome: {_differing(before, tree) or 'none'}.", err=True)
+    elif (tree.decision.cutoff or tree.decision.costs) and (
+        stale := _differing(tree, pt.redecide(tree))
+    ):
+        warn(
+            f"These rules keep outcomes that the file's cut-off or costs would now change: {stale}."
+        )
     tree = noted(round_evidence(tree), summary_of(tree.root).rows, digest)
     emit(pt.to_rules(tree, layout=layout), output)
+
+
+def _differing(one: pt.Tree, other: pt.Tree) -> str:
+    """The names of the rules that give different outcomes in two trees of one shape."""
+    each = zip(one.rule_names, one.leaves, other.leaves, strict=True)
+    return ", ".join(dict.fromkeys(name for name, a, b in each if a.outcome != b.outcome))
 
 
 @click.command(cls=Command)

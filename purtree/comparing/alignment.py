@@ -27,9 +27,10 @@ from purtree.model.epoch import CALENDAR, MICROSECONDS_A_DAY
 from purtree.model.nodes import Split, is_listed
 from purtree.model.overlaps import Divide
 from purtree.model.regions import Region
-from purtree.model.schema import Column, Schema, Value, typed
+from purtree.model.schema import Column, Schema
 from purtree.model.tests import Compound
 from purtree.model.tree import Tree
+from purtree.model.values import Value, typed
 from purtree.support.arrays import Floats
 from purtree.support.errors import PurtreeError
 

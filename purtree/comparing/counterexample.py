@@ -10,10 +10,10 @@ from attrs import frozen
 from purtree.model.claims import Claim
 from purtree.model.nodes import Split, descend
 from purtree.model.regions import Region
-from purtree.model.schema import typed
-from purtree.model.solver import Solver, TooHardError
+from purtree.model.solver import Solver, TooHardError, rows_meeting
 from purtree.model.summaries import Outcome, per_target
 from purtree.model.tree import Tree
+from purtree.model.values import typed
 from purtree.model.wording import say_name, say_outcome, say_row, say_value
 from purtree.prediction.explain import explain
 from purtree.support.errors import PurtreeWarning
@@ -40,10 +40,13 @@ class Proof:
 
 
 def try_claim(tree: Tree, claim: Claim) -> Proof:
-    """A claim's proof, or its failure. One that can be neither proved nor broken is refused."""
+    """A claim's proof, or its failure. One that can be neither proved nor broken is refused.
+
+    So is one about no row at all, which is surely a slip.
+    """
     if isinstance(claim.rows, tuple):
         return _try_row(tree, claim, dict(claim.rows))
-    start = Region(tree.schema).meeting(claim.rows)
+    start = rows_meeting(claim.rows, tree.schema)
     if (row := _suspect(tree, claim, start, blended=False)) is not None:
         return _try_row(tree, claim, row)
     if tree.blends:

@@ -11,9 +11,10 @@ from purtree.data.encoding import encode
 from purtree.model.nodes import Leaf, descend
 from purtree.model.overlaps import Divide, overlaps
 from purtree.model.regions import Region
-from purtree.model.schema import Schema, typed
+from purtree.model.schema import Schema
 from purtree.model.solver import Solver
 from purtree.model.tree import Tree, check_tree
+from purtree.model.values import typed
 from purtree.prediction.find_leaves import Codes, find_ends
 from purtree.support.arrays import Floats, Ints
 

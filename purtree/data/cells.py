@@ -15,7 +15,7 @@ from typing import Any, Protocol, Self
 import numpy as np
 from attrs import evolve, frozen
 
-from purtree.model.schema import typed
+from purtree.model.values import typed
 from purtree.support.arrays import Array, Floats
 from purtree.support.errors import DataError
 

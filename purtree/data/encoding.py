@@ -15,7 +15,8 @@ from purtree.data.inference import categorize
 from purtree.data.roles import read_weights
 from purtree.data.sources.frames import array_names, is_column, table_of
 from purtree.data.table import Series, Table
-from purtree.model.schema import Column, Schema, Value
+from purtree.model.schema import Column, Schema
+from purtree.model.values import Value
 from purtree.model.wording import say_cell
 from purtree.support.arrays import Array, Floats
 from purtree.support.errors import DataError, suggest, warn

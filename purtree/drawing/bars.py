@@ -9,9 +9,10 @@ from attrs import frozen
 from purtree.drawing.labels import plain, size
 from purtree.drawing.palette import ACCENT, INK, PAPER, class_colour, mix
 from purtree.model.nodes import Leaf, Node, walk
-from purtree.model.schema import Column, Value
+from purtree.model.schema import Column
 from purtree.model.summaries import Counts, Moments, per_target
 from purtree.model.tree import Tree
+from purtree.model.values import Value
 from purtree.support.numbers import amount, estimate, percent
 
 _TICK = 0.015

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from purtree.model.domains import Domain, Intervals
-from purtree.model.schema import Column, Value
+from purtree.model.schema import Column
 from purtree.model.summaries import Summary
+from purtree.model.values import Value
 from purtree.model.wording import comparison_of, say_value
 from purtree.support.display import text_width
 from purtree.support.numbers import amount, counted

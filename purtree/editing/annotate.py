@@ -4,8 +4,8 @@ from attrs import evolve
 
 from purtree.editing.addresses import Address, paths_to, replace_at
 from purtree.model.nodes import join_comments
-from purtree.model.schema import as_comment
 from purtree.model.tree import Tree, check_tree
+from purtree.model.values import as_comment
 
 
 def annotate(tree: Tree, text: str, *, at: Address | None = None) -> Tree:

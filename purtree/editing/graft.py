@@ -10,12 +10,12 @@ from purtree.editing.addresses import Address, given_name, node_at, paths_to, re
 from purtree.editing.branches import assemble, drop_unreachable, in_place_of
 from purtree.model.checks import checked_outcome
 from purtree.model.node_table import Path
-from purtree.model.nodes import Leaf, Node, Split, fold, is_listed, walk
+from purtree.model.nodes import Leaf, Node, Split, fold, is_listed, join_comments, walk
 from purtree.model.schema import Column, Schema
 from purtree.model.summaries import Counts, Outcome, Summary, join
 from purtree.model.tests import Compound
 from purtree.model.tree import Tree
-from purtree.support.errors import PurtreeError
+from purtree.support.errors import PurtreeError, warn
 
 
 def collapse(tree: Tree, at: Address) -> Tree:
@@ -58,6 +58,10 @@ def graft(tree: Tree, at: Address, subtree: Tree | Node | Outcome) -> Tree:
     if added:
         tree = evolve(tree, schema=evolve(tree.schema, inputs=[*tree.schema.inputs, *added]))
     root = _recast(scion, tree)
+    if scion.comment:
+        root = evolve(root, comment=join_comments([scion.comment, root.comment]))
+    if set(scion.expectations) - set(tree.expectations):
+        warn("The subtree's `expect` lines are left out, as they need not hold of the whole tree.")
 
     def fitted(old: Node, path: Path) -> Node:
         parent = node_at(tree, path[:-1])
@@ -103,6 +107,11 @@ def _recast(scion: Tree, stock: Tree) -> Node:
 def _check_targets(scion: Tree, stock: Tree) -> None:
     if [each.kind for each in scion.schema.targets] != [each.kind for each in stock.schema.targets]:
         raise PurtreeError("The subtree must predict the same kind and number of targets.")
+    if scion.decision.smoothing not in (0, stock.decision.smoothing):
+        raise PurtreeError(
+            f"The subtree has smoothing {scion.decision.smoothing:g}, and the tree "
+            f"{stock.decision.smoothing:g}. Declare it alike in both."
+        )
     measured = any(node.summary for node in walk(scion))
     if stock.schema.task == "regression" and scion.loss != stock.loss and measured:
         raise PurtreeError(

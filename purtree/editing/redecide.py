@@ -8,14 +8,17 @@ from attrs import evolve
 from purtree.editing.mapping import map_leaves
 from purtree.model.decisions import Costs
 from purtree.model.nodes import Leaf
-from purtree.model.schema import Value, typed
 from purtree.model.tree import Tree, check_tree
+from purtree.model.values import Value, typed
 
 
 def redecide(
     tree: Tree, *, costs: Costs | None = None, cutoff: float | Mapping[Value, float] | None = None
 ) -> Tree:
     """Set each leaf's outcome from its evidence. A leaf that has none keeps its own.
+
+    So does a rule that no row reached, if it has a name or the tree has a `first` block. A person
+    wrote such a rule, and counts that it has only borrowed say nothing against it.
 
     The tree remembers the costs or the cutoff, for later calls and the leaves that pruning makes.
 
@@ -42,6 +45,8 @@ def redecide(
 
     def revise(leaf: Leaf) -> Leaf:
         if leaf.summary is None or not all(getattr(p, "shares", True) for p in leaf.summary.parts):
+            return leaf
+        if not leaf.summary.rows and (leaf.name is not None or tree.table.has_lists):
             return leaf
         outcome = tree.decision.outcome(leaf.summary, tree.schema.targets)
         return leaf if typed(outcome) == typed(leaf.outcome) else evolve(leaf, outcome=outcome)

@@ -1,25 +1,44 @@
 """The tree for one sub-population."""
 
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from purtree.comparing.counterexample import try_claim
 from purtree.editing.branches import drop_unreachable
+from purtree.model.claims import Claim
+from purtree.model.conditions import Condition, joined
 from purtree.model.regions import Region
-from purtree.model.solver import reachable
+from purtree.model.solver import reachable, rows_meeting
 from purtree.model.tree import Tree, check_tree
 from purtree.rules.load import read_fragment
-from purtree.support.errors import PurtreeError
 
 
 def restrict(tree: Tree, condition: str) -> Tree:
     """The tree for the rows that meet a condition, which is in the rule language.
 
     It gives those rows the same answers, and has no branch that they cannot take. A rule keeps
-    all of its training counts, until `refit` counts those rows alone.
+    all of its training counts, until `refit` counts those rows alone. Its `expect` lines speak
+    only of those rows.
 
     >>> tree = pt.grow(pt.dataset({"x": range(6)}, y=list("aaabba")))
     >>> tree.n_leaves, restrict(tree, "x >= 3").n_leaves
     (3, 2)
     """
     check_tree(tree)
-    region = Region(tree.schema).meeting(read_fragment(condition, "condition", tree.schema))
-    if not any(reachable([region])):
-        raise PurtreeError(f"No row meets the condition {condition!r}.")
-    return drop_unreachable(tree, region, keep_blends=True)
+    within = read_fragment(condition, "condition", tree.schema)
+    restricted = drop_unreachable(tree, rows_meeting(within, tree.schema), keep_blends=True)
+    claims = tuple(
+        kept for claim in tree.expectations for kept in _narrowed(claim, within, tree, restricted)
+    )
+    return restricted if claims == tree.expectations else evolve(restricted, expectations=claims)
+
+
+def _narrowed(claim: Claim, within: Condition, tree: Tree, restricted: Tree) -> Iterator[Claim]:
+    """What is left of a claim. If restricting broke it, that was for rows now left out."""
+    if try_claim(restricted, claim) or not try_claim(tree, claim):
+        yield claim
+    elif not isinstance(claim.rows, tuple):
+        rows = joined([within, claim.rows], either=False)
+        if any(reachable([Region(tree.schema).meeting(rows)])):
+            yield evolve(claim, rows=rows)

@@ -22,8 +22,8 @@ from purtree.model.domains import Categories, union
 from purtree.model.nodes import Leaf, Node, Split, is_listed, join_comments, walk
 from purtree.model.rebuilding import pruned
 from purtree.model.regions import Region
-from purtree.model.schema import typed
 from purtree.model.tree import Tree, check_tree
+from purtree.model.values import typed
 from purtree.support.recursion import Call, run
 
 

@@ -14,8 +14,9 @@ from purtree.evaluation.metrics import (
     r_squared,
     score_of,
 )
-from purtree.model.schema import Column, Value
+from purtree.model.schema import Column
 from purtree.model.tree import Tree
+from purtree.model.values import Value
 from purtree.prediction.batch import predict_proba
 from purtree.support.arrays import Floats
 from purtree.support.display import Table, Tabular

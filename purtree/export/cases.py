@@ -14,6 +14,7 @@ from purtree.model.domains import BOTTOM, TOP, Cut, Intervals, between
 from purtree.model.nodes import Split, is_listed
 from purtree.model.schema import Column
 from purtree.model.tree import Tree, check_tree
+from purtree.rules.expectations import check_kept
 from purtree.support.errors import PurtreeError
 
 
@@ -32,6 +33,7 @@ Answer: TypeAlias = Chain | int
 def chain(tree: Tree) -> Answer:
     """The whole tree as a chain, or as a leaf's index. A tree that blends is refused."""
     check_tree(tree)
+    check_kept(tree)
     table = tree.table
     splits = {i: node for i, node in enumerate(table.nodes) if isinstance(node, Split)}
     if any(s.missing is None and not tree.schema[s.test.column].required for s in splits.values()):

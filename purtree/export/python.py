@@ -10,8 +10,9 @@ from purtree.export import python_runtime
 from purtree.export.cases import Answer, Chain, chain, one_sided
 from purtree.model.conditions import Condition, Within
 from purtree.model.domains import Categories, Domain
-from purtree.model.schema import Column, Value
+from purtree.model.schema import Column
 from purtree.model.tree import Tree, check_tree
+from purtree.model.values import Value
 from purtree.model.wording import say_code
 
 _MODULE = '''\
@@ -56,7 +57,7 @@ def predict_proba(row):
 def to_python(tree: Tree) -> str:
     """The source of a module with `predict(row)`, `rule(row)` and, for classes, `predict_proba`.
 
-    >>> tree = pt.from_rules('''purtree 1
+    >>> tree = pt.from_rules('''purtree 2
     ...     target adult in {no, yes}
     ...     input age number
     ...     if age < 18 or missing then no

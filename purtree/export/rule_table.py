@@ -28,7 +28,7 @@ class RuleTable(Tabular):
 def to_table(tree: Tree) -> RuleTable:
     """Each rule's name, conditions, outcome and evidence. `to_frame()` makes it a data frame.
 
-    >>> tree = pt.from_rules('''purtree 1
+    >>> tree = pt.from_rules('''purtree 2
     ...     target loan in {no, yes}
     ...     input age number required
     ...     minor: if age < 18 then no [no: 9, yes: 1]

@@ -13,8 +13,9 @@ from purtree.export.sql_dialects import DIALECTS, Dialect
 from purtree.model.conditions import Condition, Within
 from purtree.model.domains import Categories, Domain
 from purtree.model.epoch import instant
-from purtree.model.schema import Column, Value
+from purtree.model.schema import Column
 from purtree.model.tree import Tree
+from purtree.model.values import Value
 from purtree.support.errors import PurtreeError, check_choice, warn
 
 _SPARK_LEAVES = 2000
@@ -34,7 +35,7 @@ def to_sql(
     or the rule's name. `target` picks one of several. Where a required input is missing, which
     `predict` refuses, the expression is NULL.
 
-    >>> tree = pt.from_rules('''purtree 1
+    >>> tree = pt.from_rules('''purtree 2
     ...     target adult in {no, yes}
     ...     input age number
     ...     if age < 18 or missing then no

@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 import numpy as np
 
 from purtree.model.criteria import entropy_of, gini_of
-from purtree.model.schema import typed
+from purtree.model.values import typed
 from purtree.support.errors import DataError
 
 Values = Iterable[Hashable]

@@ -15,9 +15,10 @@ from purtree.model.claims import Claim
 from purtree.model.conditions import Condition
 from purtree.model.criteria import Criterion
 from purtree.model.nodes import Leaf, Node, Split, from_walk
-from purtree.model.schema import Column, Schema, as_comment, as_name, as_value
+from purtree.model.schema import Column, Schema
 from purtree.model.summaries import Counts, Joint, Moments, Outcome, PoissonMoments, per_target
 from purtree.model.tests import ColumnTest, Compound, IsMissing, Test
+from purtree.model.values import as_comment, as_name, as_value
 from purtree.support.errors import PurtreeError
 
 _Check = Callable[[Any], Any]
@@ -95,6 +96,9 @@ def checked_claim(claim: object, schema: Schema) -> Claim:
         )
     if claim.bounds is not None and (others or target.categorical == (label is None)):
         raise PurtreeError("Bounds are for one target: on its number, or on a class's probability.")
+    limits = (at.value for at in claim.bounds.cuts) if claim.bounds and label is not None else ()
+    if any(math.isfinite(limit) and not 0 <= limit <= 1 for limit in limits):
+        raise PurtreeError("A probability is from 0 to 1. Write 20% as 0.2.")
     for name in claim.inputs:
         schema.index(name)
     return evolve(

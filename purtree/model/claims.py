@@ -8,8 +8,8 @@ from attrs import evolve, field, frozen
 
 from purtree.model.conditions import Condition, renamed
 from purtree.model.domains import Intervals
-from purtree.model.schema import Value, typed
 from purtree.model.summaries import Outcome
+from purtree.model.values import Value, typed
 
 Row: TypeAlias = tuple[tuple[str, Value | date | None], ...]
 """Some inputs with their values. The others are missing."""

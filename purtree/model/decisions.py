@@ -7,8 +7,9 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 from attrs import frozen
 
-from purtree.model.schema import Column, Value
+from purtree.model.schema import Column
 from purtree.model.summaries import Counts, Outcome, Summary
+from purtree.model.values import Value
 from purtree.support.errors import PurtreeError, check_number
 from purtree.support.ties import TOLERANCE, first_largest
 

@@ -5,7 +5,8 @@ from datetime import date
 
 from purtree.model.domains import Categories, Cut, Domain, between
 from purtree.model.epoch import MICROSECONDS_A_DAY
-from purtree.model.schema import Column, Value
+from purtree.model.schema import Column
+from purtree.model.values import Value
 
 
 def example_value(column: Column, domain: Domain) -> Value | date | None:

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypeAlias
 
-from purtree.model.schema import Schema, Value, as_value, typed
+from purtree.model.schema import Schema
+from purtree.model.values import Value, as_value, typed
 from purtree.support.errors import PurtreeError, check_choice, check_number, suggest
 
 ClassWeight: TypeAlias = (

@@ -9,9 +9,10 @@ from attrs import field, frozen
 from purtree.model.conditions import CodesOf, Condition, step_through
 from purtree.model.decisions import PLAINLY, Decision
 from purtree.model.domains import Domain
-from purtree.model.schema import Column, Schema, typed
+from purtree.model.schema import Column, Schema
 from purtree.model.summaries import Outcome, Summary, without_noise
 from purtree.model.tests import Compound
+from purtree.model.values import typed
 from purtree.support.arrays import Ints
 from purtree.support.errors import PurtreeError
 

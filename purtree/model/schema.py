@@ -6,11 +6,9 @@ cell is NaN.
 """
 
 import math
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import date
 from functools import partial
-from numbers import Integral, Real
 from types import MappingProxyType
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -19,65 +17,24 @@ from attrs import field, fields, frozen
 
 from purtree.model.domains import BOTTOM, TOP, Categories, Cut, Domain, Intervals, between, cut
 from purtree.model.epoch import CALENDAR, MICROSECONDS_A_DAY, instant, microseconds
+from purtree.model.values import (
+    Value,
+    affirmative,
+    as_comment,
+    as_name,
+    as_value,
+    typed,
+    with_types,
+)
 from purtree.support.arrays import Array, Floats
 from purtree.support.errors import DataError, PurtreeError, check_choice, suggest
 
-Value: TypeAlias = str | int | float | bool
 Kind: TypeAlias = Literal["number", "category", "ordered", "date", "timestamp"]
 Task: TypeAlias = Literal["classification", "regression"]
 
 KINDS = get_args(Kind)
 _NO_CODES: Mapping[object, float] = MappingProxyType({})
 _NUMBERS = {required: Intervals((BOTTOM, TOP), not required) for required in (False, True)}
-
-
-def typed(value: object) -> object:
-    """A key that keeps `True` apart from `1`, which Python takes for equal.
-
-    >>> typed((1, "a")) == typed((True, "a"))
-    False
-    """
-    if isinstance(value, tuple):
-        return tuple(map(typed, value))
-    return (bool, value) if isinstance(value, bool) else value
-
-
-def as_value(given: object) -> Any:
-    """A text, boolean or number as Python's own. Anything else, NaN too, is None.
-
-    >>> as_value(np.str_("b")), as_value(np.float32(0.5)), as_value([1])
-    ('b', 0.5, None)
-    """
-    if isinstance(given, str):
-        return str.__str__(given)
-    if isinstance(given, bool | np.bool_):
-        return bool(given)
-    if isinstance(given, Integral):
-        return int(given)
-    return float(given) + 0.0 if isinstance(given, Real) and given == given else None
-
-
-def as_name(given: object) -> str:
-    """The name of a column or of a rule, as Python's own text."""
-    if type(given) is str:
-        return given
-    if not isinstance(given, str):
-        raise PurtreeError(f"A name is text, not {given!r:.60}.")
-    return str.__str__(given)
-
-
-def as_comment(given: object) -> str | None:
-    """A comment in the form that a rule file gives back: lines of printable text, or None."""
-    if given is None:
-        return None
-    if not isinstance(given, str):
-        raise PurtreeError(f"A comment is text, not {given!r:.60}.")
-    lines = ("".join(map(_printable, line)).rstrip() for line in given.splitlines())
-    return "\n".join(lines).strip("\n") or None
-
-
-def _printable(char: str) -> str:
-    return " " if char.isspace() else "�" if unicodedata.category(char) in ("Cc", "Cs") else char
 
 
 def _as_levels(given: Iterable[Value]) -> tuple[Value, ...]:
@@ -88,11 +45,6 @@ def _as_levels(given: Iterable[Value]) -> tuple[Value, ...]:
     if None in levels:
         raise DataError("A category is a text, a number or a boolean.")
     return levels
-
-
-def with_types(levels: Sequence[Value]) -> object:
-    """A key for levels. 1, 1.0 and True are written differently, and come back differently."""
-    return tuple(levels), tuple(map(type, levels))
 
 
 @frozen(repr=False)
@@ -171,7 +123,8 @@ class Column:
         if self.event_class is None or self.assumed:
             raise PurtreeError(
                 f"{option} refers to one class of {self.name!r}, and nothing says which of "
-                f"{self.levels!r:.200}. Name it, with event= or in the rule file's target line."
+                f"{self.levels!r:.200}. In a rule file, state the event without `assumed`. "
+                "For data, name it with event=."
             )
         return self.event_class
 
@@ -246,11 +199,6 @@ class Column:
         """The arguments that make this column, without the keywords that are as usual."""
         given = ((each, getattr(self, each.name)) for each in fields(Column) if each.init)
         return {f.name: value for f, value in given if not f.kw_only or value is not f.default}
-
-
-def affirmative(levels: Sequence[Value]) -> list[Value]:
-    """Those of some classes that are true, 1 or yes."""
-    return [level for level in levels if level == 1 or str(level).lower() in ("true", "1", "yes")]
 
 
 def _as_columns(given: Iterable[Column]) -> tuple[Column, ...]:

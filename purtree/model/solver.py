@@ -16,6 +16,7 @@ from attrs import evolve
 from purtree.model.conditions import Condition, Within
 from purtree.model.domains import BOTTOM, TOP, Categories, Cut, Domain, Intervals, place_of
 from purtree.model.regions import Region
+from purtree.model.schema import Schema
 from purtree.support.errors import PurtreeError
 
 MOST_STEPS = 20_000_000
@@ -196,3 +197,11 @@ def reachable(regions: Sequence[Region]) -> list[bool]:
         return list(map(bool, regions))
     solver = Solver(regions)
     return [bool(region) and solver.has_row(region) for region in regions]
+
+
+def rows_meeting(condition: Condition, schema: Schema) -> Region:
+    """The region of a condition that a user has written, unless no row lies in it."""
+    region = Region(schema).meeting(condition)
+    if not any(reachable([region])):
+        raise PurtreeError(f"No row meets the condition {condition}.")
+    return region

@@ -18,7 +18,8 @@ from purtree.model.monotonicity import (
 )
 from purtree.model.node_table import NodeTable
 from purtree.model.nodes import Leaf, Node
-from purtree.model.schema import Schema, Value, as_comment
+from purtree.model.schema import Schema
+from purtree.model.values import Value, as_comment
 from purtree.support.errors import PurtreeError
 
 

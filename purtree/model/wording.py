@@ -8,8 +8,9 @@ from datetime import date
 from typing import Any
 
 from purtree.model.domains import BOTTOM, Categories, Cut, Domain, Intervals
-from purtree.model.schema import Column, Schema, Value
+from purtree.model.schema import Column, Schema
 from purtree.model.summaries import Outcome
+from purtree.model.values import Value
 from purtree.support.numbers import say_number
 
 KEYWORDS = frozenset(

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import get_font_names
 
 from purtree.drawing.labels import plain
-from purtree.model.schema import Value
+from purtree.model.values import Value
 
 # Matplotlib's own font has no Chinese. These come with Linux, macOS and Windows.
 _WIDE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "Hiragino Sans GB", "Microsoft YaHei")

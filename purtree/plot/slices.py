@@ -20,10 +20,11 @@ from purtree.model.epoch import MICROSECONDS_A_DAY
 from purtree.model.examples import example_code
 from purtree.model.nodes import Split, walk
 from purtree.model.regions import Region, leaf_regions
-from purtree.model.schema import Column, Value
+from purtree.model.schema import Column
 from purtree.model.solver import Solver
 from purtree.model.summaries import per_target
 from purtree.model.tree import Tree, check_tree
+from purtree.model.values import Value
 from purtree.model.wording import say_code, say_name
 from purtree.plot.axes import fonts, literal, name_ticks, prepared
 from purtree.prediction.find_leaves import find_leaves

@@ -18,7 +18,7 @@ def predict(tree: Tree, rows: Any, *, n_jobs: int | None = None) -> Array:
     `rows` is anything that `dataset` takes, or a `Dataset`. Columns are matched by name, and
     only those that the tree tests are needed. Large inputs use `n_jobs` threads.
 
-    >>> tree = pt.from_rules('''purtree 1
+    >>> tree = pt.from_rules('''purtree 2
     ...     target adult in {no, yes}
     ...     input age number
     ...     if age < 18 then no

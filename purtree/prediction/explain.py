@@ -12,10 +12,11 @@ from purtree.data.encoding import read_row
 from purtree.model.answers import is_contrary
 from purtree.model.nodes import Leaf
 from purtree.model.regions import region_at
-from purtree.model.schema import Column, Value
+from purtree.model.schema import Column
 from purtree.model.summaries import Moments, Outcome, Summary, as_outcome, per_target
 from purtree.model.tests import Compound
 from purtree.model.tree import Tree, check_tree
+from purtree.model.values import Value
 from purtree.model.wording import say_code, say_outcome
 from purtree.prediction.blending import blend, blend_outcomes
 from purtree.prediction.find_leaves import Pieces
@@ -75,7 +76,7 @@ class Explanation(Tabular):
 def explain(tree: Tree, row: Mapping[str, Any]) -> Explanation:
     """The rule that one row meets, its conditions with the row's values, and its evidence.
 
-    >>> tree = pt.from_rules('''purtree 1
+    >>> tree = pt.from_rules('''purtree 2
     ...     target loan in {no, yes}
     ...     input age number required
     ...     minor: if age < 18 then no [no: 9, yes: 1]

@@ -16,7 +16,7 @@ from purtree.prediction.find_leaves import Codes, Pieces, share_out
 def predict_one(tree: Tree, row: Mapping[str, Any]) -> Outcome:
     """What `predict` gives for one mapping of column to value; a tuple for several targets.
 
-    >>> tree = pt.from_rules('''purtree 1
+    >>> tree = pt.from_rules('''purtree 2
     ...     target adult in {no, yes}
     ...     input age number required
     ...     if age < 18 then no

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
-from purtree.model.schema import as_comment
+from purtree.model.values import as_comment
 
 _BLANK_LINE = re.compile(r"(?:(?>\r\n|[\r\n\x0b\x85\u2028\u2029])[ \t]*){2}")
 

@@ -14,6 +14,7 @@ from purtree.rules.limits import Budget
 from purtree.rules.literals import read_code, read_input, read_outcome, refuse_repeats
 from purtree.rules.resolve import read_condition
 from purtree.rules.tokens import Syntax
+from purtree.support.errors import RuleError
 from purtree.support.numbers import say_number
 
 _STEPS_PER_LEAF = 20
@@ -73,6 +74,17 @@ def check_expectations(tree: Tree, offsets: Sequence[int], budget: Budget) -> No
             proof = try_claim(tree, claim)
         if not proof:
             raise Fault(f"this `expect` fails: {proof.reason}.", offset, row=proof.row)
+
+
+def check_kept(tree: Tree) -> None:
+    """Refuse to write or export a tree that has come to break one of its claims."""
+    for claim in tree.expectations:
+        if not (proof := try_claim(tree, claim)):
+            raise RuleError(
+                f"The tree no longer keeps `expect {write_claim(claim, tree.schema)}`: "
+                f"{proof.reason}. Mend the tree, or delete that line. In Python, take it out of "
+                "the tree's `expectations`, with attrs.evolve."
+            )
 
 
 def _read_row(row: Syntax, schema: Schema) -> Row:

@@ -10,9 +10,10 @@ from purtree.model.decisions import PLAINLY, Decision
 from purtree.model.factors import Factors, factors_for
 from purtree.model.monotonicity import WAYS, Directions, directions_in
 from purtree.model.nodes import Split
-from purtree.model.schema import Schema, Value
+from purtree.model.schema import Schema
 from purtree.model.tests import Multiway
 from purtree.model.tree import Tree
+from purtree.model.values import Value
 from purtree.model.wording import say_name, say_value
 from purtree.rules.columns import read_columns
 from purtree.rules.comments import Comments

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from purtree.model.epoch import microseconds
-from purtree.model.schema import Column, Schema, Value, typed
+from purtree.model.schema import Column, Schema
 from purtree.model.summaries import Outcome, as_outcome
+from purtree.model.values import Value, typed
 from purtree.model.wording import say_name, say_value
 from purtree.rules.faults import Fault
 from purtree.rules.tokens import Token

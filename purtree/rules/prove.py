@@ -8,11 +8,9 @@ from purtree.comparing.counterexample import Proof, try_claim
 from purtree.model.checks import checked_claim
 from purtree.model.claims import Claim
 from purtree.model.domains import between, cut
-from purtree.model.regions import Region
-from purtree.model.schema import Value
-from purtree.model.solver import reachable
 from purtree.model.summaries import Outcome
 from purtree.model.tree import Tree, check_tree
+from purtree.model.values import Value
 from purtree.rules.load import read_fragment
 from purtree.support.errors import PurtreeError, check_number
 
@@ -44,7 +42,7 @@ def prove(
         raise PurtreeError("Say what is claimed: either gives=, or at_least= or at_most=.")
     if gives is not None:
         several: Any = gives if isinstance(gives, set | frozenset | list) else [gives]
-        return prove_claim(tree, Claim(rows, tuple(several), label=label))
+        return try_claim(tree, checked_claim(Claim(rows, tuple(several), label=label), tree.schema))
     low, high = (
         -math.inf if at_least is None else at_least,
         math.inf if at_most is None else at_most,
@@ -54,14 +52,4 @@ def prove(
     if label is None and target.categorical:
         label = target.meant_event("A bound on a probability")
     bounds = between(cut(float(low), strict=True), cut(float(high), strict=False))
-    return prove_claim(tree, Claim(rows, bounds=bounds, label=label))
-
-
-def prove_claim(tree: Tree, claim: Claim) -> Proof:
-    """`try_claim`, for a claim that is new. One about no row at all is surely a slip."""
-    claim = checked_claim(claim, tree.schema)
-    if not isinstance(claim.rows, tuple) and not any(
-        reachable([Region(tree.schema).meeting(claim.rows)])
-    ):
-        raise PurtreeError(f"No row meets the condition {claim.rows}.")
-    return try_claim(tree, claim)
+    return try_claim(tree, checked_claim(Claim(rows, bounds=bounds, label=label), tree.schema))

@@ -4,10 +4,9 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
-from purtree.comparing.counterexample import try_claim
 from purtree.model.tree import Tree, check_tree
 from purtree.rules.columns import write_columns, write_unused
-from purtree.rules.expectations import write_claim
+from purtree.rules.expectations import check_kept, write_claim
 from purtree.rules.header import Header, header_of, write_settings
 from purtree.rules.layouts import flat_lines, nested_lines, path_lines
 from purtree.rules.limits import FORMAT, MAX_NESTING, MAX_SIZE
@@ -48,13 +47,7 @@ def to_rules(tree: Tree, *, layout: Layout = "nested") -> str:
         raise RuleError(f"The tree is deeper than the limit of {MAX_NESTING:,}. Prune it first.")
     header = header_of(tree, nested=nested)
     write = nested_lines if nested else path_lines if header.blends else flat_lines
-    for claim in tree.expectations:
-        if not (proof := try_claim(tree, claim)):
-            raise RuleError(
-                f"The tree no longer keeps `expect {write_claim(claim, tree.schema)}`: "
-                f"{proof.reason}. Mend the tree, or delete that line. In Python, "
-                "attrs.evolve(tree, expectations=()) drops them all."
-            )
+    check_kept(tree)
     text = "\n".join([*_whole_file(tree, header, list(_within_limit(write(tree, header)))), ""])
     _check_size(len(text.encode("utf-8")))
     return text

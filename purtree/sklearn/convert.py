@@ -11,10 +11,11 @@ from sklearn.tree import BaseDecisionTree
 from purtree.data.sources.frames import array_names, name_targets
 from purtree.model.criteria import Loss, losses_for
 from purtree.model.nodes import Leaf, Node, Split
-from purtree.model.schema import Column, Schema, as_value
+from purtree.model.schema import Column, Schema
 from purtree.model.summaries import Counts, Moments, Summary, as_outcome, join
 from purtree.model.tests import Subset, Test, Threshold
 from purtree.model.tree import Tree
+from purtree.model.values import as_value
 from purtree.support.errors import PurtreeError
 from purtree.support.recursion import Call, run
 from purtree.support.ties import TOLERANCE

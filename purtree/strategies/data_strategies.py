@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 
 from purtree.data.dataset import Dataset
 from purtree.model.nodes import Split, is_listed, walk
-from purtree.model.schema import Column, Schema, Value
+from purtree.model.schema import Column, Schema
 from purtree.model.tests import Threshold
 from purtree.model.tree import Tree
+from purtree.model.values import Value
 from purtree.strategies.schema_strategy import distinct, given_or_drawn, palettes, sometimes
 from purtree.support.errors import check_choice, check_number
 

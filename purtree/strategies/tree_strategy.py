@@ -10,7 +10,7 @@ from purtree.model.criteria import CRITERIA, Loss, losses_for
 from purtree.model.domains import Categories, Intervals
 from purtree.model.nodes import Leaf, Node, Split, walk
 from purtree.model.regions import Region
-from purtree.model.schema import Column, Schema, Value
+from purtree.model.schema import Column, Schema
 from purtree.model.summaries import (
     Counts,
     Moments,
@@ -21,6 +21,7 @@ from purtree.model.summaries import (
 )
 from purtree.model.tests import IsMissing, Multiway, Subset, Test, Threshold
 from purtree.model.tree import Tree
+from purtree.model.values import Value
 from purtree.strategies.schema_strategy import distinct, given_or_drawn, palettes, words
 from purtree.support.errors import check_choice, check_number
 

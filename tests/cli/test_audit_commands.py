@@ -31,6 +31,15 @@ def test_check_proves_claims(run):
     assert "`gives`" in run("check loans.rules --expect", "age < 18", status=1).stderr
 
 
+def test_refit_names_the_rules_that_a_cutoff_changes_or_would(run):
+    assert (
+        "new outcome: minor"
+        in run("refit loans.rules loans.csv --cutoff yes=0 -o new.rules").stderr
+    )
+    Path("new.rules").write_text(Path("new.rules").read_text().replace("cutoff 0 ", "cutoff 0.9 "))
+    assert "would now change: minor" in run("refit new.rules loans.csv").stderr
+
+
 def test_refit_keeps_comments_and_claims(run):
     edited("minor:", "expect age < 9 gives no\n# The law.\nminor:")
     tree = pt.from_rules(run("refit new.rules loans.csv").stdout)

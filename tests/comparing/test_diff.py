@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import purtree as pt
-from purtree.model.schema import typed
+from purtree.model.values import typed
 from purtree.strategies import rows, schemas, trees
 from tests.pruning import oracle
 

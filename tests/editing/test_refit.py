@@ -115,6 +115,16 @@ def test_a_cutoff_that_blended_rows_would_escape_is_refused():
         pt.redecide(evolve(tree, root=evolve(tree.root, missing=None)), cutoff=0.3)
 
 
+def test_a_tree_is_counted_again_as_it_was_weighed():
+    rows = {"x": [1, 1, 2], "w": [1, 3, 2], "y": ["a", "b", "b"]}
+    grown = pt.grow(pt.dataset(rows, target="y", weight="w"), pt.cart(class_weight={"a": 2}))
+    tree = pt.from_rules(pt.to_rules(grown))
+    assert pt.refit(tree, rows) == grown
+    assert grown.root.summary.weights == (2, 5)
+    with pytest.warns(pt.PurtreeWarning, match="weighted by 'w'"):
+        assert pt.refit(tree, pt.dataset(rows, target="y")).root.summary.weights == (2, 2)
+
+
 def test_any_depth():
     tree, data = oracle.chain(5000)
     assert pt.refit(tree, data) == tree

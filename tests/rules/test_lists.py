@@ -166,8 +166,44 @@ def test_comments_and_claims_go_through_each_step_with_their_rule():
         loaded = pt.from_rules(pt.to_rules(after))
         assert (loaded.comment, len(loaded.expectations)) == ("Lending policy.", 3)
         assert "# The law allows no credit to minors.\n  under_age:" in pt.to_rules(loaded)
-    with pytest.raises(pt.RuleError, match="no longer keeps `expect"):
-        pt.to_rules(pt.truncate(tree, max_leaves=1))
+    for write in (pt.to_rules, pt.to_python, lambda each: pt.to_sql(each, dialect="sqlite")):
+        with pytest.raises(pt.RuleError, match="no longer keeps `expect"):
+            write(pt.graft(tree, "under_age", "refer"))
+
+
+def test_a_cutoff_leaves_a_written_rule_that_no_row_reached():
+    text = (
+        "purtree 2\ntarget y in {no, yes}\ninput x number\nfirst\nif x < 18 then no\nelse no\nend\n"
+    )
+    tree = pt.refit(pt.from_rules(text), {"x": [20, 30], "y": ["yes", "no"]})
+    assert [leaf.outcome for leaf in pt.redecide(tree, cutoff=0.5).leaves] == ["no", "yes"]
+
+
+def test_restricting_narrows_the_claims():
+    tree = pt.from_rules(POLICY + "expect age < 18 or (income < 9 and savings < 9) gives decline\n")
+    text = pt.to_rules(pt.restrict(tree, "age >= 18"))
+    assert "expect age < 18" not in text
+    assert "expect age >= 18 and (age < 18 or (income < 9 and savings < 9)) gives decline" in text
+
+
+def test_a_subtree_brings_its_comment_and_says_what_it_cannot_bring():
+    tree = pt.from_rules(POLICY)
+    with pytest.warns(pt.PurtreeWarning, match="`expect` lines are left out"):
+        grafted = pt.graft(evolve(tree, expectations=(), comment=None), "R4", tree)
+    assert "# Lending policy." in pt.to_rules(grafted)
+    with pytest.raises(pt.PurtreeError, match="smoothing 2"):
+        pt.graft(tree, "R4", evolve(tree, decision=pt.Decision(smoothing=2)))
+
+
+@pytest.mark.parametrize(
+    ("claim", "words"),
+    [
+        ("age < 18 and age > 20 gives refer", "No row meets"),
+        ("age > 1 gives probability of refer <= 20", "from 0 to 1"),
+    ],
+)
+def test_a_claim_that_could_never_fail_is_refused(claim, words):
+    assert words in str(refusal(f"{POLICY}expect {claim}\n"))
 
 
 @pytest.mark.parametrize("view", [pt.to_rules, pt.to_text, pt.to_svg, pt.to_dot, pt.to_markdown])
