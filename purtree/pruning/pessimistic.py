@@ -50,7 +50,7 @@ def prune_pessimistic(
             "Pessimistic pruning counts the errors on one target of classes. "
             "For this tree, use prune or prune_reduced_error."
         )
-    training = _recognise(tree, labelled(tree, data))
+    training = _recognise(tree, labelled(tree, data, weighted=True))
     judge = _Judge(tree, training, confidence, raising and not tree.monotonic)
     return pruned(
         tree,

@@ -10,6 +10,7 @@ from purtree.export.sql_dialects import DIALECTS
 from tests.export import engines, samples
 from tests.export.samples import cut_at, stump
 from tests.prediction import oracle
+from tests.rules.oracle import GRID, LISTS, listed
 from tests.tables import shared, table
 
 pytestmark = pytest.mark.filterwarnings("ignore::purtree.PurtreeWarning")
@@ -52,6 +53,24 @@ def test_random_trees_give_what_purtree_gives(database, sample):
     database.load({column.name: engines.declared(column) for column in tree.schema.inputs}, rows)
     expressions = [pt.to_sql(tree, dialect=database.dialect, **options) for options, _ in asked]
     assert database.select(*expressions) == [expected for _, expected in asked]
+
+
+@given(LISTS)
+def test_an_ordered_list_gives_the_first_rule_that_fits(database, rules):
+    tree, expected = listed(rules)
+    database.load({column.name: engines.declared(column) for column in tree.schema.inputs}, GRID)
+    assert database.select(pt.to_sql(tree, dialect=database.dialect)) == [expected]
+
+
+def test_defaults_and_smoothing_are_exported(database):
+    tree = pt.from_rules(
+        "purtree 2\ntarget y in {bad, good} event bad\ninput x number default 5\nsmoothing 2\n"
+        "if x < 1 then good [bad: 0 of 2]\nif x >= 1 then bad [bad: 5 of 6]\n"
+    )
+    rows = [{"x": cell} for cell in (0.0, None, math.nan)]
+    database.load({"x": engines.declared(tree.schema["x"])}, rows)
+    risk = pt.to_sql(tree, dialect=database.dialect, value="probability")
+    assert database.select(risk) == [[0.25, 0.75, 0.75]]
 
 
 def test_every_float_is_written_exactly(database):

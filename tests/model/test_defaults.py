@@ -9,14 +9,13 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import purtree as pt
-from tests.rules.oracle import GRID, HEADER, conditions
+from tests.rules.oracle import COLUMNS, GRID, HEADER, conditions
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*takes its default")
 
 DEFAULTS = st.fixed_dictionaries(
     {}, optional={"x": st.sampled_from([0, 1, 1.5, 3]), "k": st.sampled_from("pqr")}
 )
-COLUMNS = {name: [row[name] for row in GRID] for name in "xzk"}
 
 
 @st.composite

@@ -99,6 +99,7 @@ GRID = [
     dict(zip("xzk", cells, strict=True))
     for cells in itertools.product(_NUMBERS, _NUMBERS, [None, "p", "q", "r"])
 ]
+COLUMNS = {name: [row[name] for row in GRID] for name in "xzk"}
 _ON_NUMBERS = {
     "{} <= 1": lambda v: v <= 1,
     "{} > 1": lambda v: v > 1,
@@ -159,3 +160,26 @@ def rule_sets(draw):
             kept.append(rule)
             taken |= rows
     return kept or rules[:1]
+
+
+LISTS = st.lists(st.tuples(conditions(), st.sampled_from("abc")), min_size=1, max_size=6)
+
+
+def text_of(rules, marked=()):
+    """A file with a `first` block, in which the rules at some places are marked unreachable."""
+    guards = [f"if {text} then {outcome}" for (text, _), outcome in rules] + ["else c"]
+    lines = (f"n{i}: {'unreachable ' * (i in marked)}{each}" for i, each in enumerate(guards))
+    return HEADER + "\n".join(["first", *lines, "end\n"])
+
+
+def winners(rules):
+    """The place of the first rule that fits each row of the grid."""
+    fitting = ((i for i, ((_, test), _) in enumerate(rules) if test(row)) for row in GRID)
+    return [next(each, len(rules)) for each in fitting]
+
+
+def listed(rules):
+    """The tree of some rules, and what it should give for the grid."""
+    places, outcomes = winners(rules), [outcome for _, outcome in rules] + ["c"]
+    tree = pt.from_rules(text_of(rules, set(range(len(outcomes))) - set(places)))
+    return tree, [outcomes[place] for place in places]

@@ -1,8 +1,8 @@
 """Ordered lists, claims and comments, against a judge that only tries every row."""
 
+import pickle
 import random
-import sqlite3
-from contextlib import closing
+from functools import partial
 
 import pytest
 from attrs import evolve
@@ -11,34 +11,25 @@ from hypothesis import strategies as st
 
 import purtree as pt
 from purtree import strategies as draws
-from tests.rules.oracle import GRID, HEADER, SAMPLES, conditions, refusal
+from tests.rules.oracle import (
+    COLUMNS,
+    GRID,
+    HEADER,
+    LISTS,
+    SAMPLES,
+    conditions,
+    listed,
+    refusal,
+    text_of,
+    winners,
+)
 
-COLUMNS = {name: [row[name] for row in GRID] for name in "xzk"}
-RULES = st.lists(st.tuples(conditions(), st.sampled_from("abc")), min_size=1, max_size=6)
 POLICY = next(p for p in SAMPLES if p.match("format2/policy.rules")).read_text(encoding="utf-8")
+WEIGHED = {"x": range(12), "w": [1, 2, 3] * 4, "y": ["good", "bad"] * 3 + ["good"] * 6}
 COMMENTS = st.none() | st.text(max_size=12)
 
 
-def text_of(rules, marked=()):
-    guards = [f"if {text} then {outcome}" for (text, _), outcome in rules] + ["else c"]
-    lines = (f"n{i}: {'unreachable ' * (i in marked)}{each}" for i, each in enumerate(guards))
-    return HEADER + "\n".join(["first", *lines, "end\n"])
-
-
-def winners(rules):
-    """The place of the first rule that fits each row of the grid."""
-    fitting = ((i for i, ((_, test), _) in enumerate(rules) if test(row)) for row in GRID)
-    return [next(each, len(rules)) for each in fitting]
-
-
-def listed(rules):
-    """The tree of some rules, and what it should give for the grid."""
-    places, outcomes = winners(rules), [outcome for _, outcome in rules] + ["c"]
-    tree = pt.from_rules(text_of(rules, set(range(len(outcomes))) - set(places)))
-    return tree, [outcomes[place] for place in places]
-
-
-@given(RULES)
+@given(LISTS)
 def test_the_first_rule_that_fits_wins(rules):
     tree, expected = listed(rules)
     assert tree.n_leaves == len(rules) + 1
@@ -56,7 +47,7 @@ def test_the_first_rule_that_fits_wins(rules):
         assert pt.predict(other, COLUMNS).tolist() == expected
 
 
-@given(RULES)
+@given(LISTS)
 def test_a_rule_is_unreachable_just_where_no_row_meets_it_first(rules):
     dead = sorted(set(range(len(rules) + 1)) - set(winners(rules)))
     if dead:
@@ -66,7 +57,7 @@ def test_a_rule_is_unreachable_just_where_no_row_meets_it_first(rules):
     assert "do reach" in str(refusal(text_of(rules, [*dead, winners(rules)[0]])))
 
 
-@given(RULES, st.booleans())
+@given(LISTS, st.booleans())
 def test_rules_in_no_order_load_just_where_exactly_one_fits(rules, has_else):
     rules = rules[:3]
     text = (
@@ -81,7 +72,7 @@ def test_rules_in_no_order_load_just_where_exactly_one_fits(rules, has_else):
         assert pt.predict(pt.from_rules(text), COLUMNS).tolist() == listed(rules)[1]
 
 
-@given(RULES, conditions(), st.sets(st.sampled_from("abc"), min_size=1))
+@given(LISTS, conditions(), st.sets(st.sampled_from("abc"), min_size=1))
 def test_a_claim_is_proved_just_where_no_row_breaks_it(rules, condition, allowed):
     (tree, expected), (text, test) = listed(rules), condition
     given_there = {outcome for row, outcome in zip(GRID, expected, strict=True) if test(row)}
@@ -98,7 +89,7 @@ def test_a_claim_is_proved_just_where_no_row_breaks_it(rules, condition, allowed
             assert pt.predict_one(tree, row) not in allowed
 
 
-@given(RULES, RULES)
+@given(LISTS, LISTS)
 def test_lists_differ_just_where_some_row_does(these, those):
     (old, before), (new, after) = listed(these), listed(those)
     changes = pt.diff(old, new, COLUMNS)
@@ -106,22 +97,15 @@ def test_lists_differ_just_where_some_row_does(these, those):
     assert sum(change.rows for change in changes) == sum(map(str.__ne__, before, after))
 
 
-@given(RULES)
-def test_the_exports_give_what_the_list_does(rules):
+@given(LISTS)
+def test_the_python_export_gives_what_the_list_does(rules):
     tree, expected = listed(rules)
     names = {}
     exec(pt.to_python(tree), names)
     assert [names["predict"](row) for row in GRID] == expected
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.execute("CREATE TABLE t (x REAL, z REAL, k TEXT)")
-        database.executemany("INSERT INTO t VALUES (:x, :z, :k)", GRID)
-        found = database.execute(
-            f"SELECT {pt.to_sql(tree, dialect='sqlite')} FROM t ORDER BY rowid"
-        )
-        assert [outcome for (outcome,) in found] == expected
 
 
-@given(draws.trees() | RULES.map(lambda rules: listed(rules)[0]), st.data())
+@given(draws.trees() | LISTS.map(lambda rules: listed(rules)[0]), st.data())
 def test_comments_survive_the_round_trip(tree, data):
     def comment(thing):
         return evolve(thing, comment=data.draw(COMMENTS))
@@ -169,6 +153,38 @@ def test_comments_and_claims_go_through_each_step_with_their_rule():
     for write in (pt.to_rules, pt.to_python, lambda each: pt.to_sql(each, dialect="sqlite")):
         with pytest.raises(pt.RuleError, match="no longer keeps `expect"):
             write(pt.graft(tree, "under_age", "refer"))
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        pt.simplify,
+        pt.redecide,
+        pt.pin_missing,
+        partial(pt.refit, data=WEIGHED),
+        partial(pt.prune, alpha=1e9),
+        partial(pt.prune_pessimistic, data=WEIGHED),
+        partial(pt.prune_reduced_error, validation=WEIGHED),
+        partial(pt.truncate, max_leaves=2),
+        partial(pt.collapse, at="R1"),
+        partial(pt.graft, at="R1", subtree="bad"),
+        partial(pt.restrict, condition="x > 2"),
+        lambda tree: pt.force_split(tree, "R1", "x", WEIGHED),
+        lambda tree: pt.rename(pt.rename(tree, {"x": "z"}), {"z": "x"}),
+        lambda tree: pt.map_leaves(tree, lambda leaf: evolve(leaf, name="same")),
+        lambda tree: pickle.loads(pickle.dumps(tree)),
+    ],
+)
+def test_the_header_survives_each_step(step):
+    grown = pt.grow(
+        pt.dataset(WEIGHED, target="y", weight="w", event="bad"),
+        pt.cart(class_weight={"bad": 2}, max_depth=2),
+    )
+    lines = "# Note.\ninput x number default 3\nsmoothing 1\ncutoff 0.3 for bad\n"
+    text = pt.to_rules(grown).replace("input x number\n", lines).replace(" or missing", "")
+    tree = pt.annotate(pt.from_rules(text + "expect x > 0 gives {bad, good}\n"), "Agreed.")
+    after = pt.from_rules(pt.to_rules(step(tree)))
+    assert evolve(after, root=tree.root) == tree
 
 
 def test_a_cutoff_leaves_a_written_rule_that_no_row_reached():
