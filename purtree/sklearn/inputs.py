@@ -54,6 +54,8 @@ def read_training(estimator: Any, x: Any, y: Any, weights: Any) -> Dataset:
     dropping = weights is not None and not weights.all()
     levels = {name: np.unique(labels) for name, labels in targets.items()} if dropping else None
     data = dataset(table, task="classification", weight=weights, levels=levels, **options)
+    if all(t.event_class == t.levels[1] for t in data.schema.targets if len(t.levels) == 2):
+        return data
     # In scikit-learn, the second of two classes is the positive one.
     second = [
         evolve(t, event=t.levels[1], assumed=False) if len(t.levels) == 2 else t
