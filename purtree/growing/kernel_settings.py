@@ -21,7 +21,9 @@ _WIDEST_WEIGHTS = 1e150
 def settings_of(data: Dataset, recipe: Recipe, criterion: Criterion) -> layout.Settings:
     """The settings for a search, if the rows allow one."""
     check_targets(data, criterion)
-    if data.weights.min() < (heaviest := data.weights.max()) / _WIDEST_WEIGHTS:
+    weights = data.weights  # On a few rows, `min` and `max` take several times as long as these.
+    lightest, heaviest = weights[weights.argmin()], weights[weights.argmax()]
+    if lightest < heaviest / _WIDEST_WEIGHTS:
         raise DataError(
             f"Some weights are over {_WIDEST_WEIGHTS:g} times others, which are lost beside them. "
             "Give those a weight of 0."
@@ -39,7 +41,7 @@ def settings_of(data: Dataset, recipe: Recipe, criterion: Criterion) -> layout.S
         unit=unit,
         most_bins=countable * min(layout.MAX_BINS, layout.MAX_CELLS // cells_in_a_bin),
         least_rows=float(recipe.min_samples_leaf),
-        least_weight=float(least and least * data.weights.sum() / unit * (1 - TOLERANCE)),
+        least_weight=float(least and least * weights.sum() / unit * (1 - TOLERANCE)),
         penalty=float(recipe.penalty),
         ratio=criterion.ratio,
         multiway=recipe.categorical == "multiway",

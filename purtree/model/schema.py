@@ -39,7 +39,7 @@ _NUMBERS = {required: Intervals((BOTTOM, TOP), not required) for required in (Fa
 
 def _as_levels(given: Iterable[Value]) -> tuple[Value, ...]:
     levels = tuple(given)
-    if {str, int, bool}.issuperset(map(type, levels)):
+    if not levels or {str, int, bool}.issuperset(map(type, levels)):
         return levels
     levels = tuple(map(as_value, levels))
     if None in levels:
