@@ -72,28 +72,17 @@ def _write_moments(part: Moments, criterion: Criterion, outcome: float | None) -
 
 
 def _write_counts(part: Counts, target: Column) -> str:
+    """Each class that has any weight. Of two: both, or the event and a whole total."""
     weights, event = part.borrowed or part.weights, target.event_class
-    total = math.fsum(weights)
-    figures = [
-        f"{say_value(c)}: {say_number(w)}" for c, w in zip(target.levels, weights, strict=True)
-    ]
+    total, is_pair = math.fsum(weights), len(weights) == 2
+    counts = enumerate(zip(target.levels, weights, strict=True))
+    figures = {i: f"{say_value(level)}: {say_number(weight)}" for i, (level, weight) in counts}
     if event is not None and total:
         place = target.place(event)
-        if (
-            len(weights) == 2
-            and total < _LARGEST_WHOLE
-            and not any(weight % 1 for weight in weights)
-        ):
-            figures, weights, place = (
-                [f"{figures[place]} of {say_number(total)}"],
-                (weights[place],),
-                0,
-            )
+        if is_pair and total < _LARGEST_WHOLE and not any(weight % 1 for weight in weights):
+            figures = {place: f"{figures[place]} of {say_number(total)}"}
         figures[place] += f" ({_say_percent(weights[place] / total * 100)}%)"
-    shown = [
-        each for each, weight in zip(figures, weights, strict=True) if weight or len(weights) < 3
-    ]
-    text = ", ".join(shown or figures[:1])
+    text = ", ".join(each for i, each in figures.items() if weights[i] or is_pair) or figures[0]
     return f"borrowed {text}" if part.borrowed else text + _write_rows(part)
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Literal
 
@@ -131,10 +132,10 @@ def _lines(syntax: Syntax) -> Iterator[Syntax]:
     for line in syntax.children:
         yield line
         if line.data == "block" and getattr(line.children[1].children[0], "type", "") == "BEGIN":
-            rest = []
-            while len(line.children) > 5 and line.children[-2].data not in RULES:
-                rest.append(line.children.pop(-2))
-            yield from reversed(rest)
+            label, begin, evidence, first, *inner, end = line.children
+            rest = list(takewhile(lambda each: each.data not in RULES, reversed(inner)))[::-1]
+            line.children = [label, begin, evidence, first, *inner[: len(inner) - len(rest)], end]
+            yield from rest
 
 
 def _check_ending(text: str, last: Syntax, header: Header, rules: Sequence[Rule]) -> None:

@@ -2,6 +2,7 @@
 
 import pickle
 import random
+from collections import defaultdict
 from functools import partial
 
 import pytest
@@ -87,6 +88,22 @@ def test_a_claim_is_proved_just_where_no_row_breaks_it(rules, condition, allowed
             row = dict.fromkeys("xzk") | row
             assert test(row)
             assert pt.predict_one(tree, row) not in allowed
+
+
+@given(LISTS)
+def test_a_list_is_monotonic_just_where_no_two_rows_show_otherwise(rules):
+    classes, expected = listed(rules)
+    schema = pt.Schema(classes.schema.inputs, [pt.Column("y")])
+    root = pt.fold(
+        classes,
+        lambda node, below: node.with_children(below) if below else pt.Leaf(ord(node.outcome)),
+    )
+    lines = defaultdict(list)
+    for row, outcome in zip(GRID, expected, strict=True):
+        if row["x"] is not None:
+            lines[row["z"], row["k"]].append(outcome)
+    rising = all(line == sorted(line) for line in lines.values())
+    assert bool(pt.check_monotonic(pt.Tree(schema, root), {"x": +1})) == rising
 
 
 @given(LISTS, LISTS)
