@@ -65,7 +65,8 @@ def from_arrow(array: Any) -> Cells:
     if types.is_date(kind):
         array = array.cast(pa.timestamp("ms"))
     if types.is_timestamp(array.type):
-        instants = _filled(array, f"datetime64[{array.type.unit}]", np.datetime64("NaT"))
+        unit = array.type.unit
+        instants = _filled(array, f"datetime64[{unit}]", np.datetime64("NaT", unit))
         return Times(instants.astype("datetime64[us]"))
     return from_objects(array.to_pylist())
 
