@@ -79,11 +79,8 @@ def graft(tree: Tree, at: Address, subtree: Tree | Node | Outcome) -> Tree:
 def _recast(scion: Tree, stock: Tree) -> Node:
     """The root of one tree, in the categories and classes of another."""
     _check_targets(scion, stock)
-    translators = {
-        own.name: translator(_readable(own, host), host)
-        for own in scion.table.tested
-        for host in [stock.schema[own.name]]
-    }
+    hosts = [(own, stock.schema[own.name]) for own in scion.table.tested]
+    translators = {own.name: translator(_readable(own, host), host) for own, host in hosts}
 
     def recast(node: Node, children: list[Node]) -> Node:
         summary = node.summary and _summary(node.summary, scion.schema, stock.schema)

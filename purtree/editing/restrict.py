@@ -8,8 +8,7 @@ from purtree.comparing.counterexample import try_claim
 from purtree.editing.branches import drop_unreachable
 from purtree.model.claims import Claim
 from purtree.model.conditions import Condition, joined
-from purtree.model.regions import Region
-from purtree.model.solver import reachable, rows_meeting
+from purtree.model.solver import can_be_met, rows_meeting
 from purtree.model.tree import Tree, check_tree
 from purtree.rules.load import read_fragment
 
@@ -40,5 +39,5 @@ def _narrowed(claim: Claim, within: Condition, tree: Tree, restricted: Tree) -> 
         yield claim
     elif not isinstance(claim.rows, tuple):
         rows = joined([within, claim.rows], either=False)
-        if any(reachable([Region(tree.schema).meeting(rows)])):
+        if can_be_met(rows, tree.schema):
             yield evolve(claim, rows=rows)

@@ -199,9 +199,13 @@ def reachable(regions: Sequence[Region]) -> list[bool]:
     return [bool(region) and solver.has_row(region) for region in regions]
 
 
+def can_be_met(condition: Condition, schema: Schema) -> bool:
+    """Whether any row meets a condition."""
+    return reachable([Region(schema).meeting(condition)])[0]
+
+
 def rows_meeting(condition: Condition, schema: Schema) -> Region:
     """The region of a condition that a user has written, unless no row lies in it."""
-    region = Region(schema).meeting(condition)
-    if not any(reachable([region])):
+    if not can_be_met(condition, schema):
         raise PurtreeError(f"No row meets the condition {condition}.")
-    return region
+    return Region(schema).meeting(condition)

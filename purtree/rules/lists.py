@@ -35,13 +35,11 @@ def in_any_order(block: Sequence[Rule], region: Region) -> list[Rule]:
     left = evolve(region, failed=tuple(filter(None, asked.values())))
     solver = Solver([left, *parts.values()])
     with placed(block[0].offset):
-        pairs = ((a, b, solver.find(parts[a], parts[b])) for a, b in combinations(parts, 2))
-        overlap = next((each for each in pairs if each[2] is not None), None)
-        gap = None if fallbacks or not all(asked.values()) else solver.find(left)
-    if overlap and overlap[2] is not None:
-        raise proofs.overlap(overlap[0], overlap[1], overlap[2])
-    if gap is not None:
-        raise proofs.gap(block, gap)
+        for one, other in combinations(parts, 2):
+            if (both := solver.find(parts[one], parts[other])) is not None:
+                raise proofs.overlap(one, other, both)
+        if not fallbacks and all(asked.values()) and (gap := solver.find(left)) is not None:
+            raise proofs.gap(block, gap)
     return sorted([*asked, *fallbacks], key=lambda rule: not asked.get(rule))
 
 
