@@ -5,9 +5,11 @@ import gc
 
 import click
 
-from purtree.cli.audit_commands import check, diff, export, refit, report
+from purtree.cli.audit_commands import check, export, refit, report
+from purtree.cli.diff_command import diff
+from purtree.cli.explain_command import explain
 from purtree.cli.fit_command import fit
-from purtree.cli.predict_commands import evaluate, explain, predict
+from purtree.cli.predict_commands import evaluate, predict
 
 __all__ = ["main"]
 

@@ -1,4 +1,4 @@
-"""`purtree check`, `diff`, `refit`, `export` and `report`."""
+"""`purtree check`, `refit`, `export` and `report`."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -9,7 +9,7 @@ import click
 
 import purtree as pt
 from purtree.cli import options
-from purtree.cli.base import Command, Comparison, check_output, emit
+from purtree.cli.base import Command, check_output, emit
 from purtree.cli.provenance import noted, read_with_digest
 from purtree.comparing.counterexample import try_claim
 from purtree.data.encoding import find_class
@@ -60,25 +60,6 @@ def check(rules: str, monotonic: dict[str, int] | None, expect: Sequence[str]) -
         verdicts.append(pt.check_monotonic(tree, monotonic))
         emit(verdicts[-1])
     click.get_current_context().exit(0 if all(verdicts) else 1)
-
-
-@click.command(cls=Comparison)
-@click.argument("old", type=options.FILE)
-@click.argument("new", type=options.FILE)
-@click.option("--data", type=options.FILE, metavar="DATA", help="Count the rows that each affects.")
-@options.reading
-def diff(old: str, new: str, data: str | None, **reading: Any) -> None:
-    """List the regions where two rule files give different outcomes.
-
-    Exit with 0 if there are none, 1 if there are some, and 2 on trouble.
-    """
-    trees = pt.load(old), pt.load(new)
-    changes = pt.diff(*trees, None if data is None else pt.read_table(data, **reading))
-    if changes:
-        emit(changes)
-    else:
-        click.echo(changes, err=True)
-    click.get_current_context().exit(1 if changes else 0)
 
 
 @click.command(cls=Command)
