@@ -1,1 +1,1 @@
-"""What differs between two trees, and whether one is monotonic."""
+"""What differs between two trees, what holds of one, and what would change a row's outcome."""

@@ -2,29 +2,42 @@
 words only when it is looked at."""
 
 from collections.abc import Iterator, Mapping
+from operator import attrgetter
 from typing import Any, overload
 
 import numpy as np
 from attrs import evolve, field, frozen
 
+from purtree.comparing.flows import Flows, Tally
+from purtree.comparing.moves import Moves
 from purtree.data.encoding import encode_row
 from purtree.model.regions import Region, say_guard
 from purtree.model.summaries import Outcome
 from purtree.model.tree import Tree
-from purtree.model.wording import say_outcome
-from purtree.support.arrays import Ints
+from purtree.model.values import Value
+from purtree.model.wording import say_outcome, say_value
+from purtree.support.arrays import Array, Floats, Ints
 from purtree.support.display import Table, Tabular
-from purtree.support.numbers import counted
+from purtree.support.errors import PurtreeError
+from purtree.support.numbers import MOST_DIGITS, amount, counted, significant
 
 _MOST_SHOWN = 60
+_FIELDS = {"class": "label", "where": "condition"}
+"""The headings that are not the names of a change's fields."""
+_DIGITS = {"weight": MOST_DIGITS, "probability before": 4, "probability after": 4, "move": 4}
 
 
 @frozen(repr=False)
 class Change:
-    """A region in which one rule of each tree applies, and the two give different outcomes.
+    """A region in which one rule of each tree applies, and the two give different answers.
 
-    `row in change` tells whether a mapping of column → value lies there. `rows` is the number
-    that do, if `diff` was given data.
+    `row in change` tells whether a mapping of column → value lies there.
+
+    Attributes:
+        before, after: the outcomes. They are the same where only a probability changes.
+        rows, weight: those of the data that lie there, if `diff` had data, and that had weights.
+        move: the largest change, with its sign, in the number or the probability of a `target`.
+        label: the class of that probability: of two, the event.
     """
 
     condition: str
@@ -34,37 +47,90 @@ class Change:
     rule_after: str
     rows: int | None
     _region: Region = field(eq=False)
+    weight: float | None = None
+    move: float | None = None
+    target: str | None = None
+    label: Value | None = None
+    probability_before: float | None = None
+    probability_after: float | None = None
 
     def __contains__(self, row: Mapping[str, Any]) -> bool:
         return encode_row(self._region.columns, row) in self._region
 
     def __repr__(self) -> str:
-        where = say_guard(self.condition)
-        return f"{where} {say_outcome(self.before)} -> {say_outcome(self.after)}"
+        outcomes = " -> ".join(dict.fromkeys(map(say_outcome, (self.before, self.after))))
+        said = f"{say_guard(self.condition)} {outcomes}"
+        if self.probability_before is None or self.probability_after is None:
+            return said
+        chances = f"{amount(self.probability_before)} -> {amount(self.probability_after)}"
+        return f"{said}, probability of {say_value(self.label)} {chances}"
+
+
+@frozen(eq=False)
+class Pairs:
+    """Pairs of leaves, one of each tree: whether the outcome changes, and the size of the move."""
+
+    leaves: Ints
+    new_outcome: Array
+    sizes: Floats
+    rows: Array | None = None
+    weights: Array | None = None
+
+    def take(self, which: Array) -> "Pairs":
+        """Some of the pairs, by place or by a mask."""
+        rows, weights = (None if x is None else x[which] for x in (self.rows, self.weights))
+        return Pairs(self.leaves[which], self.new_outcome[which], self.sizes[which], rows, weights)
+
+    def ranked(self, tally: Tally | None) -> "Pairs":
+        """With their rows, and in order: new outcomes, then most weight, then the largest move."""
+        rows, weights = (None, None) if tally is None else tally.at(self.leaves)
+        keys = [-key for key in (self.sizes, rows, weights) if key is not None]
+        return evolve(self, rows=rows, weights=weights).take(np.lexsort([*keys, ~self.new_outcome]))
+
+    def say(self) -> str:
+        """How many regions these are, and how many rows."""
+        said = counted(len(self.leaves), "region")
+        said += "" if self.rows is None else f", for {self.rows.sum():,} of the rows"
+        return said if self.weights is None else f"{said}, of weight {amount(self.weights.sum())}"
 
 
 @frozen(eq=False, repr=False)
 class Diff(Tabular):
     """A sequence of `Change`s, whose regions do not overlap; false when there are none.
 
-    `row in diff` tells whether a row lies in one of them. With data, the changes that touch most
-    rows come first. `notes` says what was not compared. `print` shows every change.
+    `row in diff` tells whether a row lies in one of them. Changes of outcome come first; then,
+    with data, those that touch most rows; and then the largest moves. `notes` says what was not
+    compared. `print` shows every change.
     """
 
     notes: tuple[str, ...]
     _trees: tuple[Tree, Tree]
     _regions: tuple[list[Region], list[Region]]
-    _pairs: Ints
-    _counts: Ints | None
+    _moves: Moves
+    _pairs: Pairs
+    _tally: Tally | None
     _shown: int | None = None
+    _rounded: bool = True
 
     @property
     def rows(self) -> int | None:
         """The number of the data's rows that lie in a change."""
-        return None if self._counts is None else int(self._counts.sum())
+        return None if self._pairs.rows is None else int(self._pairs.rows.sum())
+
+    @property
+    def weight(self) -> float | None:
+        """The weight of those rows, if they have weights."""
+        return None if self._pairs.weights is None else float(self._pairs.weights.sum())
+
+    @property
+    def flows(self) -> Flows:
+        """How the data's rows move between rules, whether or not their answers change."""
+        if self._tally is None:
+            raise PurtreeError("To see how rows move between rules, give diff some data.")
+        return self._tally.flows()
 
     def __len__(self) -> int:
-        return len(self._pairs)
+        return len(self._pairs.leaves)
 
     def __iter__(self) -> Iterator[Change]:
         return map(self._change, range(len(self)))
@@ -78,40 +144,74 @@ class Diff(Tabular):
         return self._change(places) if isinstance(places, int) else list(map(self._change, places))
 
     def __contains__(self, row: Mapping[str, Any]) -> bool:
-        codes = encode_row(self._regions[0][0].schema.inputs, row)
+        codes, leaves = encode_row(self._regions[0][0].schema.inputs, row), self._pairs.leaves
         first, second = (np.array([codes in r for r in side]) for side in self._regions)
-        return bool((first[self._pairs[:, 0]] & second[self._pairs[:, 1]]).any())
+        return bool((first[leaves[:, 0]] & second[leaves[:, 1]]).any())
 
     def _change(self, index: int) -> Change:
-        (a, b), (i, j) = self._trees, self._pairs[index].tolist()
+        (a, b), (i, j) = self._trees, self._pairs.leaves[index].tolist()
         region = self._regions[0][i] & self._regions[1][j]
-        return Change(
-            str(region),
-            a.leaves[i].outcome,
-            b.leaves[j].outcome,
-            a.rule_names[i],
-            b.rule_names[j],
-            None if self._counts is None else int(self._counts[index]),
-            region,
+        rows, weight = (
+            None if each is None else each[index].item()
+            for each in (self._pairs.rows, self._pairs.weights)
         )
+        moved: list[Any] = []
+        if self._moves:
+            target, label, before, after = self._moves.largest(i, j)
+            moved = [after - before, target, *([label, before, after] * (label is not None))]
+        outcomes = a.leaves[i].outcome, b.leaves[j].outcome
+        rules = a.rule_names[i], b.rule_names[j]
+        return Change(str(region), *outcomes, *rules, rows, region, weight, *moved)
 
     def tables(self) -> list[Table]:
-        """One row for each change."""
-        first = int(self._counts is None)
-        headings = ["rows", "before", "after", "rule before", "rule after", "where"]
-        rows = [
-            (c.rows, c.before, c.after, c.rule_before, c.rule_after, c.condition or "always")
-            for c in self[: self._shown]
+        """One row for each change. With data, the rules that gain or lose rows come next."""
+        headings = self._headings()
+        cells = attrgetter(*(_FIELDS.get(each, each.replace(" ", "_")) for each in headings))
+        digits = [_DIGITS.get(each) if self._rounded else None for each in headings]
+        lines = [
+            [significant(x, n) if n else x for x, n in zip(cells(change), digits, strict=True)]
+            for change in self[: self._shown]
         ]
-        return [Table(headings[first:], [row[first:] for row in rows], self._title(), exact=True)]
+        main = Table(headings, [[*x[:-1], x[-1] or "always"] for x in lines], self._title(), True)
+        if not (self and self._tally and (flows := self.flows.regrouped())):
+            return [main]
+        (table,) = flows.tables()
+        title = table.title + self._say_cut(len(flows))
+        return [main, evolve(table, rows=table.rows[: self._shown], title=title)]
+
+    def _headings(self) -> list[str]:
+        moves, pairs = self._moves, self._pairs
+        return [
+            *["rows"] * (pairs.rows is not None),
+            *["weight"] * (pairs.weights is not None),
+            *["before", "after"],
+            *["target"] * (bool(moves) and len(self._trees[0].schema.targets) > 1),
+            *["class", "probability before", "probability after"] * moves.of_probabilities,
+            *["move"] * bool(moves),
+            *["rule before", "rule after", "where"],
+        ]
 
     def _title(self) -> str:
-        found = f"The outcome changes in {counted(len(self), 'region')}"
-        if self.rows is not None:
-            found += f", for {self.rows:,} of the rows"
-        if self._shown is not None and self._shown < len(self):
-            found += f". These are the first {self._shown}"
-        return "\n".join([f"{found}." if self else "No outcome changes.", *self.notes])
+        pairs = self._pairs
+        new, same = pairs.take(pairs.new_outcome), pairs.take(~pairs.new_outcome)
+        nothing = (
+            "outcome or probability" if self._moves.of_probabilities and not self else "outcome"
+        )
+        said = [
+            f"The outcome changes in {new.say()}" if len(new.leaves) else f"No {nothing} changes"
+        ]
+        if len(same.leaves):
+            said.append(f"A probability alone changes in {same.say()}")
+        if self and self._moves:
+            said.append(f"The largest move is {amount(pairs.sizes.max())}")
+        return "\n".join([". ".join(said) + self._say_cut(len(self)) + ".", *self.notes])
+
+    def _say_cut(self, size: int) -> str:
+        return f". These are the first {self._shown}" * (size > (self._shown or size))
+
+    def to_frame(self) -> Any:
+        """The changes as a pandas data frame, unrounded."""
+        return Tabular.to_frame(evolve(self, rounded=False))
 
     def __str__(self) -> str:
         return Tabular.__repr__(self) if self else self._title()

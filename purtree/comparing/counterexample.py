@@ -7,16 +7,19 @@ from typing import Any
 
 from attrs import frozen
 
-from purtree.model.claims import Claim
+from purtree.model.checks import checked_claim
+from purtree.model.claims import Claim, Row
+from purtree.model.conditions import Condition
+from purtree.model.domains import between, cut
 from purtree.model.nodes import Split, descend
 from purtree.model.regions import Region
 from purtree.model.solver import Solver, TooHardError, rows_meeting
 from purtree.model.summaries import Outcome, per_target
 from purtree.model.tree import Tree
-from purtree.model.values import typed
+from purtree.model.values import Value, typed
 from purtree.model.wording import say_name, say_outcome, say_row, say_value
 from purtree.prediction.explain import explain
-from purtree.support.errors import PurtreeWarning
+from purtree.support.errors import PurtreeWarning, check_number
 from purtree.support.ties import TOLERANCE
 
 
@@ -37,6 +40,36 @@ class Proof:
 
     def __repr__(self) -> str:
         return f"False: {self.reason}." if self.reason else "Proved."
+
+
+def stated_claim(
+    tree: Tree,
+    rows: Condition | Row,
+    gives: Any,
+    at_least: float | None,
+    at_most: float | None,
+    label: Value | None,
+) -> Claim:
+    """The claim of an outcome, or a set or a list of them; or, if `gives` is None, of bounds."""
+    if gives is not None:
+        several = gives if isinstance(gives, set | frozenset | list) else [gives]
+        return checked_claim(Claim(rows, tuple(several), label=label), tree.schema)
+    low = -math.inf if at_least is None else at_least
+    high = math.inf if at_most is None else at_most
+    check_number("at_least", low, -math.inf)
+    check_number("at_most", high, low)
+    if label is None and (target := tree.schema.targets[0]).categorical:
+        label = target.meant_event("A bound on a probability")
+    bounds = between(cut(float(low), strict=True), cut(float(high), strict=False))
+    return checked_claim(Claim(rows, bounds=bounds, label=label), tree.schema)
+
+
+def leaves_keeping(tree: Tree, claim: Claim) -> list[bool]:
+    """Whether each leaf gives what a claim says."""
+    chances = [()] * tree.n_leaves if claim.label is None else tree.table.probabilities[0].tolist()
+    return [
+        _keeps(tree, claim, leaf.outcome, p) for leaf, p in zip(tree.leaves, chances, strict=True)
+    ]
 
 
 def try_claim(tree: Tree, claim: Claim) -> Proof:
@@ -72,10 +105,9 @@ def _suspect(tree: Tree, claim: Claim, start: Region, *, blended: bool) -> dict[
 
     top: tuple[Region, list[str]] = start, []
     reached = (state for node, state in descend(tree.root, top, hand_down) if not node.children)
-    chances = tree.table.probabilities[0].tolist() if claim.label is not None else None
     doubtful: list[Region] = []
-    for place, (leaf, (region, blends)) in enumerate(zip(tree.leaves, reached, strict=True)):
-        if region and not _keeps(tree, claim, leaf.outcome, chances[place] if chances else ()):
+    for kept, (region, blends) in zip(leaves_keeping(tree, claim), reached, strict=True):
+        if region and not kept:
             lacking = (region.narrow(n, region[n] - region[n].with_missing(False)) for n in blends)
             doubtful += filter(None, lacking) if blended else [region]
     solver = Solver([start, *doubtful])

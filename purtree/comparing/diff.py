@@ -1,13 +1,14 @@
-"""Two trees compared by meaning: the regions in which they give different outcomes."""
+"""Two trees compared by meaning: the regions in which their outcomes or probabilities differ."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from purtree.comparing.alignment import divider, joint_schema, recode
-from purtree.comparing.changes import Diff
-from purtree.data.encoding import encode
+from purtree.comparing.alignment import divider, joint_schema
+from purtree.comparing.changes import Diff, Pairs
+from purtree.comparing.flows import tally
+from purtree.comparing.moves import Moves, moves_between
 from purtree.model.nodes import Leaf, descend
 from purtree.model.overlaps import Divide, overlaps
 from purtree.model.regions import Region
@@ -15,54 +16,64 @@ from purtree.model.schema import Schema
 from purtree.model.solver import Solver
 from purtree.model.tree import Tree, check_tree
 from purtree.model.values import typed
-from purtree.prediction.find_leaves import Codes, find_ends
-from purtree.support.arrays import Floats, Ints
+from purtree.support.arrays import Ints
+from purtree.support.errors import PurtreeError, check_choice, check_number
+from purtree.support.numbers import say_number
+
+ON = ("all", "outcome")
+"""What `diff` can compare."""
 
 
-def diff(a: Tree, b: Tree, data: Any = None) -> Diff:
-    """The regions in which `a` and `b` give different outcomes; false when there are none.
+def diff(
+    a: Tree,
+    b: Tree,
+    data: Any = None,
+    *,
+    on: Literal["all", "outcome"] = "all",
+    tolerance: float = 0.0,
+) -> Diff:
+    """The regions in which `a` and `b` give different outcomes or probabilities; false if none.
 
     The schemas may differ: columns are matched by name, and a category that only one tree knows
-    is a missing value to the other, as it is in scoring. Given `data`, each region's rows are
-    counted. A row that a tree blends, or refuses for a `required` input, lies in no region.
+    is a missing value to the other, as it is in scoring. A row that a tree blends, or refuses for
+    a `required` input, lies in no region.
+
+    Args:
+        data: rows to count in each region and each pair of rules. They are weighed by the trees'
+            own weight column, if they have it, and a `Dataset` by its weights.
+        on: "outcome" leaves the probabilities out.
+        tolerance: a probability, or a regression tree's number, may move this far unreported.
 
     >>> old, new = (pt.grow(pt.dataset({"x": [0, top]}, y=["no", "yes"])) for top in (2, 6))
-    >>> diff(old, new)[0]
+    >>> diff(old, new, on="outcome")[0]
     if 1 < x <= 3 then yes -> no
     >>> {"x": 2} in diff(old, new), bool(diff(old, old))
     (True, False)
     """
     check_tree(a)
     check_tree(b)
+    check_choice("on", on, ON)
+    check_number("tolerance", tolerance, 0)
+    moves = moves_between(a, b, probabilities=on == "all")
+    if moves.of_probabilities and tolerance >= 1:
+        raise PurtreeError("tolerance must be below 1 for probabilities. Write 5% as 0.05.")
     schema = joint_schema(a, b)
     divide_a, divide_b = divider(a, schema), divider(b, schema)
     regions = _leaf_regions(a, divide_a, schema), _leaf_regions(b, divide_b, schema)
-    numbers: dict[object, int] = {}
-    before, after = (
-        np.array([numbers.setdefault(typed(leaf.outcome), len(numbers)) for leaf in tree.leaves])
-        for tree in (a, b)
-    )
-    met = overlaps(regions[1], a.root, divide_a)
-    unlike = [others[after[others] != own] for own, others in zip(before, met, strict=True)]
-    firsts = np.arange(a.n_leaves).repeat([len(others) for others in unlike])
-    pairs = np.column_stack([firsts, np.concatenate(unlike)])
+    met = list(overlaps(regions[1], a.root, divide_a))
+    firsts = np.arange(a.n_leaves).repeat([len(others) for others in met])
+    pairs = _changed(a, b, np.column_stack([firsts, np.concatenate(met)]), moves, float(tolerance))
     if a.table.has_lists or b.table.has_lists:
         solver = Solver([*regions[0], *regions[1]])
-        pairs = pairs[
-            np.array(
-                [solver.has_row(regions[0][i], regions[1][j]) for i, j in pairs.tolist()], bool
-            )
-        ]
-    notes, counts = list(_notes(a, b)), None
-    if data is not None:
-        codes = encode(schema.inputs, data)
-        ends = _ends(a, schema, codes), _ends(b, schema, codes)
-        counts = _count(pairs, *ends, b.n_leaves)
-        order = np.argsort(-counts, kind="stable")
-        pairs, counts = pairs[order], counts[order]
-        if blended := int((np.minimum(*ends) < 0).sum()):
-            notes.append(f"That leaves out {blended:,} of the {codes.shape[1]:,} rows.")
-    return Diff(tuple(notes), (a, b), regions, pairs, counts)
+        real = [solver.has_row(regions[0][i], regions[1][j]) for i, j in pairs.leaves.tolist()]
+        pairs = pairs.take(np.flatnonzero(real))
+    counted = None if data is None else tally(a, b, schema, data)
+    notes = (
+        *_causes(a, b, pairs, moves),
+        *_omissions(a, b, tolerance if moves else 0),
+        *(counted.notes if counted else ()),
+    )
+    return Diff(notes, (a, b), regions, moves, pairs.ranked(counted), counted)
 
 
 def _leaf_regions(tree: Tree, divide: Divide, schema: Schema) -> list[Region]:
@@ -70,10 +81,42 @@ def _leaf_regions(tree: Tree, divide: Divide, schema: Schema) -> list[Region]:
     return [region for node, region in reached if isinstance(node, Leaf)]
 
 
-def _notes(a: Tree, b: Tree) -> Iterator[str]:
+def _changed(a: Tree, b: Tree, leaves: Ints, moves: Moves, tolerance: float) -> Pairs:
+    """Of some pairs of leaves, those that differ."""
+    sizes, moved = moves.measure(leaves, tolerance)
+    if moves and not moves.of_probabilities:
+        return Pairs(leaves, moved, sizes).take(moved)
+    numbers: dict[object, int] = {}
+    before, after = (
+        np.array([numbers.setdefault(typed(leaf.outcome), len(numbers)) for leaf in tree.leaves])
+        for tree in (a, b)
+    )
+    new_outcome = before[leaves[:, 0]] != after[leaves[:, 1]]
+    return Pairs(leaves, new_outcome, sizes).take(new_outcome | moved)
+
+
+def _causes(a: Tree, b: Tree, pairs: Pairs, moves: Moves) -> Iterator[str]:
+    """What differs apart from the rules and their counts."""
     first, second = (", ".join(repr(each.name) for each in t.schema.targets) for t in (a, b))
     if first != second:
         yield f"The first tree predicts {first}, and the second {second}."
+    if (a.decision.cutoff, a.decision.costs) != (b.decision.cutoff, b.decision.costs):
+        yield "The cut-off or the costs differ. Each rule gives the outcome that it states."
+    if not moves.of_probabilities:
+        return
+    if a.decision.smoothing != b.decision.smoothing:
+        first, second = (say_number(tree.decision.smoothing) for tree in (a, b))
+        yield f"The first tree has smoothing {first}, and the second {second}."
+    for tree, leaves in zip((a, b), pairs.leaves[~pairs.new_outcome].T, strict=True):
+        if any(tree.leaves[leaf].summary is None for leaf in np.unique(leaves).tolist()):
+            yield "A rule without counts gives its outcome a probability of 1."
+            return
+
+
+def _omissions(a: Tree, b: Tree, tolerance: float) -> Iterator[str]:
+    """What is not compared."""
+    if tolerance:
+        yield f"A move of up to {say_number(tolerance)} is not counted as a change."
     for which, tree, other in (("first", a, b), ("second", b, a)):
         for column in tree.table.tested:
             if column.required and column not in other.table.tested:
@@ -81,20 +124,3 @@ def _notes(a: Tree, b: Tree) -> Iterator[str]:
                 yield f"The {which} tree requires {name!r}: rows that it refuses are not compared."
     if a.blends or b.blends:
         yield "Rows with missing values are not compared where a tree blends its branches for them."
-
-
-def _ends(tree: Tree, joint: Schema, codes: Floats) -> Ints:
-    """The leaf that each row of the joint columns' codes reaches, or -1 if it is blended."""
-    own = [
-        recode(column, joint[column.name], codes[joint.index(column.name)])
-        for column in tree.table.tested
-    ]
-    ends = find_ends(tree.table, Codes(own, codes.shape[1]), pinned=False, n_jobs=1)
-    return np.where(ends < tree.n_leaves, ends, -1)
-
-
-def _count(pairs: Ints, firsts: Ints, seconds: Ints, width: int) -> Ints:
-    """For each pair of leaves, the number of rows that end at both."""
-    found = np.sort((firsts * width + seconds)[np.minimum(firsts, seconds) >= 0])
-    wanted = pairs[:, 0] * width + pairs[:, 1]
-    return found.searchsorted(wanted, side="right") - found.searchsorted(wanted)

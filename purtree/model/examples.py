@@ -2,11 +2,13 @@
 
 import math
 from datetime import date
+from decimal import Decimal
 
-from purtree.model.domains import Categories, Cut, Domain, between
+from purtree.model.domains import Categories, Cut, Domain, Intervals, between
 from purtree.model.epoch import MICROSECONDS_A_DAY
 from purtree.model.schema import Column
 from purtree.model.values import Value
+from purtree.support.numbers import MOST_DIGITS
 
 
 def example_value(column: Column, domain: Domain) -> Value | date | None:
@@ -34,6 +36,42 @@ def example_code(column: Column, domain: Domain) -> float:
     guesses = _numbers(low, high) if column.kind == "number" else _moments(column, low, high)
     least = low.value if low.strict else math.nextafter(low.value, math.inf)
     return next((guess for guess in guesses if guess in span), least)
+
+
+def nearest_code(column: Column, domain: Intervals, origin: float) -> float:
+    """The code in `domain` that is nearest to `origin`, which lies above or below all of it.
+
+    A number has as many decimals as `origin` or the bound, where the domain has room. It stays
+    whole if the bound lies half way between two whole numbers. A timestamp moves by seconds.
+
+    >>> x = Column("x")
+    >>> above = between(x.cut(5.5, strict=False), x.cut(9, strict=False))
+    >>> [nearest_code(x, above, origin) for origin in (3.0, 3.25, 20.0)]
+    [6.0, 5.51, 9.0]
+    """
+    rising = origin < domain.limits[0]
+    span = between(*domain.spans[0 if rising else -1])
+    bound, way = (span.cuts[0], 1) if rising else (span.cuts[1], -1)
+    end = bound.value
+    first = {"date": 0, "timestamp": -6}.get(column.kind, _decimals(origin, end))
+    guesses = (
+        round(round(end, digits) + step * 10.0**-digits, digits)
+        for digits in range(first, first + 17)
+        if math.isfinite(end)
+        for step in (0, way)
+    )
+    edge = end if bound.strict == rising else math.nextafter(end, way * math.inf)
+    return next((guess for guess in guesses if guess in span and column.can_write(guess)), edge)
+
+
+def _decimals(origin: float, end: float) -> int:
+    """The decimals that it takes to write both, but no more than can be read."""
+    if origin % 1 == end % 0.5 == 0:
+        return 0
+    written = [Decimal(repr(x)).normalize() for x in (origin, end) if x and math.isfinite(x)]
+    wanted = max((-int(each.as_tuple().exponent) for each in written), default=0)
+    readable = MOST_DIGITS - 1 - max((each.adjusted() for each in written), default=0)
+    return max(0, min(wanted, readable))
 
 
 def _numbers(low: Cut, high: Cut) -> list[float]:

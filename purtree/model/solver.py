@@ -23,7 +23,8 @@ MOST_STEPS = 20_000_000
 """A step is one look at a clause."""
 _STEPS_PER_BRANCH = 100
 
-_Clause: TypeAlias = tuple[tuple[int, int], ...]
+Clause: TypeAlias = tuple[tuple[int, int], ...]
+"""Some (column, atoms), of which one must hold."""
 
 
 class TooHardError(PurtreeError):
@@ -34,13 +35,17 @@ class _Problem(NamedTuple):
     """A region: its bounds as clauses, and the numbers of the conditions it meets and fails."""
 
     region: Region
-    bounds: list[_Clause]
+    bounds: list[Clause]
     met: frozenset[int]
     failed: frozenset[int]
 
 
 class Solver:
-    """Answers questions about the regions that it was made for, within one limit on its work."""
+    """Answers questions about the regions that it was made for, within one limit on its work.
+
+    `whole` has all the atoms of each column: first the inputs, in the order of `cuts`, and then
+    any that only choose between the parts of a condition.
+    """
 
     def __init__(self, regions: Iterable[Region]) -> None:
         regions = list(regions)
@@ -54,11 +59,11 @@ class Solver:
         for name, domain in chain(compared, *(region.bounds.items() for region in regions)):
             cuts.setdefault(name, {BOTTOM, TOP}).update(getattr(domain, "cuts", ()))
         self._names = {name: i for i, name in enumerate(cuts)}
-        self._cuts = {name: sorted(each, key=place_of) for name, each in cuts.items()}
-        self._bit = {n: {c.place: 1 << i for i, c in enumerate(cs)} for n, cs in self._cuts.items()}
-        self._whole = [self._atoms(name, self._schema[name].domain) for name in cuts]
+        self.cuts = {name: sorted(each, key=place_of) for name, each in cuts.items()}
+        self._bit = {n: {c.place: 1 << i for i, c in enumerate(cs)} for n, cs in self.cuts.items()}
+        self.whole = [self._atoms(name, self._schema[name].domain) for name in cuts]
         self._clauses = [[self._compile(c, holds, ()) for holds in (False, True)] for c in numbers]
-        self._point = [atoms & -atoms for atoms in self._whole]
+        self._point = [atoms & -atoms for atoms in self.whole]
         self._problems: dict[int, _Problem] = {}
 
     def has_row(self, *regions: Region) -> bool:
@@ -66,6 +71,11 @@ class Solver:
         problems = list(map(self._problem, regions))
         if any(not a.met.isdisjoint(b.failed) for a in problems for b in problems):
             return False
+        return self._search(self.clauses(*regions))
+
+    def clauses(self, *regions: Region) -> list[Clause]:
+        """What a row must satisfy to lie in all of these regions."""
+        problems = list(map(self._problem, regions))
         met, failed = (
             set().union(*(p.met for p in problems)),
             set().union(*(p.failed for p in problems)),
@@ -73,7 +83,7 @@ class Solver:
         clauses = [clause for problem in problems for clause in problem.bounds]
         clauses += [clause for number in met for clause in self._clauses[number][True]]
         clauses += [clause for number in failed for clause in self._clauses[number][False]]
-        return self._search(clauses)
+        return clauses
 
     def find(self, *regions: Region) -> Region | None:
         """A region without conditions that lies within all of these, or None if no row does."""
@@ -82,9 +92,7 @@ class Solver:
         conditions = (each for region in regions for each in region.met + region.failed)
         names = [name for region in regions for name in region.bounds]
         names += [each.column.name for condition in conditions for each in condition.comparisons()]
-        return Region(
-            self._schema, {n: self._domain(n, self._point[self._names[n]]) for n in names}
-        )
+        return Region(self._schema, {n: self.domain(n, self._point[self._names[n]]) for n in names})
 
     def blame(self, region: Region) -> tuple[Condition, ...]:
         """Of the conditions that an empty region fails, some that are enough to leave it empty."""
@@ -96,12 +104,12 @@ class Solver:
 
     def atoms_of(self, name: str) -> list[Domain]:
         """The known values of a column, in order, in the pieces that no region tells apart."""
-        count = len(self._schema[name].levels) or len(self._cuts[name]) - 1
-        return [self._domain(name, 1 << i) for i in range(count)]
+        count = len(self._schema[name].levels) or len(self.cuts[name]) - 1
+        return [self.domain(name, 1 << i) for i in range(count)]
 
     def _problem(self, region: Region) -> _Problem:
         if id(region) not in self._problems:
-            bounds: list[_Clause] = [
+            bounds: list[Clause] = [
                 ((self._names[n], self._atoms(n, d)),) for n, d in region.bounds.items()
             ]
             met, failed = (
@@ -120,15 +128,17 @@ class Solver:
         known = sum(bit[high.place] - bit[low.place] for low, high in domain.spans)
         return known + domain.missing * bit[TOP.place]
 
-    def _domain(self, name: str, atom: int) -> Domain:
-        column, place = self._schema[name], atom.bit_length() - 1
+    def domain(self, name: str, atoms: int) -> Domain:
+        """The values in some atoms of a column."""
+        column, cuts = self._schema[name], self.cuts[name]
+        missing, known = divmod(
+            atoms, 1 << (len(column.levels) if column.categorical else len(cuts) - 1)
+        )
         if column.categorical:
-            known = place < len(column.levels)
-            return Categories(frozenset([place] * known), not known)
-        cuts = self._cuts[name][place : place + 2]
-        return Intervals(tuple(cuts)) if len(cuts) == 2 else Intervals((), True)
+            return Categories(frozenset(_bits(known)), bool(missing))
+        return Intervals(tuple(cuts[place] for place in _bits(known ^ known << 1)), bool(missing))
 
-    def _compile(self, condition: Condition, holds: bool, unless: _Clause) -> list[_Clause]:
+    def _compile(self, condition: Condition, holds: bool, unless: Clause) -> list[Clause]:
         """Clauses which say that a condition `holds`, or fails, `unless` another clause holds."""
         parts = (condition,) if isinstance(condition, Within) else condition.parts
         if not isinstance(condition, Within) and condition.either != holds:
@@ -142,19 +152,19 @@ class Solver:
                 )
                 choices.append((column, atoms if holds else ~atoms))
             else:  # A further column of two atoms, of which the second chooses this part.
-                self._whole.append(0b11)
-                choices.append((len(self._whole) - 1, 0b10))
-                more += self._compile(part, holds, ((len(self._whole) - 1, 0b01),))
+                self.whole.append(0b11)
+                choices.append((len(self.whole) - 1, 0b10))
+                more += self._compile(part, holds, ((len(self.whole) - 1, 0b01),))
         return [tuple(choices), *more]
 
-    def _search(self, clauses: Sequence[_Clause]) -> bool:
+    def _search(self, clauses: Sequence[Clause]) -> bool:
         point = self._point[:]
-        stack = [iter([self._whole])]
+        stack = [iter([self.whole])]
         while stack:
             if (allowed := next(stack[-1], None)) is None:
                 stack.pop()
                 continue
-            self._spend(len(clauses) + _STEPS_PER_BRANCH)
+            self.spend(len(clauses))
             point = [at & atoms or atoms & -atoms for at, atoms in zip(point, allowed, strict=True)]
             fewest = None
             for clause in clauses:
@@ -168,11 +178,12 @@ class Solver:
             if fewest is None:
                 self._point = point
                 return True
-            stack.append(_branches(allowed, fewest))
+            stack.append(branches(allowed, fewest))
         return False
 
-    def _spend(self, steps: int) -> None:
-        self._steps += steps
+    def spend(self, clauses: int) -> None:
+        """Count the work of one branch of a search, which looks at so many clauses."""
+        self._steps += clauses + _STEPS_PER_BRANCH
         if self._steps > MOST_STEPS:
             raise TooHardError(
                 f"This proof was given up after {MOST_STEPS:,} steps: too many rules share inputs "
@@ -180,7 +191,13 @@ class Solver:
             )
 
 
-def _branches(allowed: list[int], choices: Sequence[tuple[int, int]]) -> Iterator[list[int]]:
+def _bits(atoms: int) -> Iterator[int]:
+    while atoms:
+        yield (atoms & -atoms).bit_length() - 1
+        atoms &= atoms - 1
+
+
+def branches(allowed: list[int], choices: Sequence[tuple[int, int]]) -> Iterator[list[int]]:
     """What is allowed if each choice in turn holds, and those before it fail."""
     allowed = allowed[:]
     for column, atoms in choices:

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::purtree.PurtreeWarning")
 
 def check(a, b, some_rows):
     """A row lies in one region if the predictions differ, and otherwise in none."""
-    found, counts = pt.diff(a, b), {}
+    found, counts = pt.diff(a, b, on="outcome"), {}
     for row in some_rows:
         before, after = pt.predict_one(a, row), pt.predict_one(b, row)
         inside = [change for change in found if row in change]
@@ -26,7 +26,7 @@ def check(a, b, some_rows):
         for change in inside:
             counts[change.condition] = counts.get(change.condition, 0) + 1
     columns = {name: [row[name] for row in some_rows] for name in some_rows[0]}
-    counted = pt.diff(a, b, columns)
+    counted = pt.diff(a, b, columns, on="outcome")
     assert {change.condition: change.rows for change in counted if change.rows} == counts
     assert [change.rows for change in counted] == sorted((c.rows for c in counted), reverse=True)
 

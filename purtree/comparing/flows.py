@@ -1,0 +1,136 @@
+"""How the rows of a table move from the rules of one tree to those of another."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from attrs import evolve, frozen
+
+from purtree.comparing.alignment import recode
+from purtree.data.dataset import Dataset
+from purtree.data.encoding import encode
+from purtree.data.roles import read_weights
+from purtree.data.sources.frames import table_of
+from purtree.model.schema import Schema
+from purtree.model.tree import Tree
+from purtree.prediction.find_leaves import Codes, find_ends
+from purtree.support.arrays import Array, Floats, Ints
+from purtree.support.display import Table, Tabular
+
+
+class Flow(NamedTuple):
+    """The rows that meet one rule of each tree, with their `share` of the earlier rule's weight.
+
+    `weight` is None if the rows have no weights.
+    """
+
+    rule_before: str
+    rule_after: str
+    rows: int
+    weight: float | None
+    share: float
+
+
+@frozen(eq=False, repr=False)
+class Flows(Tabular):
+    """A `Flow` for each pair of rules that share a row, in the order of the rules."""
+
+    _flows: tuple[Flow, ...]
+    _weighted: bool
+
+    def __len__(self) -> int:
+        return len(self._flows)
+
+    def __iter__(self) -> Iterator[Flow]:
+        return iter(self._flows)
+
+    def regrouped(self) -> "Flows":
+        """Without the rules that keep just the same rows, under any name."""
+        leaving = Counter(flow.rule_before for flow in self)
+        arriving = Counter(flow.rule_after for flow in self)
+        mixed = (f for f in self if leaving[f.rule_before] > 1 or arriving[f.rule_after] > 1)
+        return evolve(self, flows=tuple(mixed))
+
+    def tables(self) -> list[Table]:
+        """One row for each flow."""
+        shown = [name for name in Flow._fields if self._weighted or name != "weight"]
+        rows = [[getattr(flow, name) for name in shown] for flow in self]
+        headings = [name.replace("_", " ") for name in shown]
+        return [Table(headings, rows, "How rows move between rules")]
+
+
+@frozen(eq=False)
+class Tally:
+    """The pairs of leaves that rows reach, as rising `keys`, with those rows' number and weight.
+
+    `notes` says which rows were left out, and how the others were weighed.
+    """
+
+    trees: tuple[Tree, Tree]
+    keys: Ints
+    rows: Ints
+    weights: Floats | None
+    notes: tuple[str, ...]
+
+    def at(self, pairs: Ints) -> tuple[Ints, Floats | None]:
+        """The rows, and their weight, that reach each of these pairs of leaves."""
+        wanted = pairs[:, 0] * self.trees[1].n_leaves + pairs[:, 1]
+        places = np.where(np.isin(wanted, self.keys), self.keys.searchsorted(wanted), -1)
+        weights = None if self.weights is None else np.append(self.weights, 0)[places]
+        return np.append(self.rows, 0)[places], weights
+
+    def flows(self) -> Flows:
+        """The same by rules, of which one may be several leaves."""
+        (a, b), weighted = self.trees, self.weights is not None
+        amounts = self.rows if self.weights is None else self.weights
+        rows: Counter[tuple[str, str]] = Counter()
+        weights: Counter[tuple[str, str]] = Counter()
+        totals: Counter[str] = Counter()
+        for key, n, weight in zip(
+            *(x.tolist() for x in (self.keys, self.rows, amounts)), strict=True
+        ):
+            pair = a.rule_names[key // b.n_leaves], b.rule_names[key % b.n_leaves]
+            rows[pair] += n
+            weights[pair] += weight
+            totals[pair[0]] += weight
+        flows = (
+            Flow(
+                *pair, rows[pair], weight if weighted else None, weight and weight / totals[pair[0]]
+            )
+            for pair, weight in weights.items()
+        )
+        return Flows(tuple(flows), weighted)
+
+
+def tally(a: Tree, b: Tree, joint: Schema, data: Any) -> Tally:
+    """Send rows down both trees. One that either tree blends is left out."""
+    table = table_of(data)
+    codes = encode(joint.inputs, table)
+    firsts, seconds = _ends(a, joint, codes), _ends(b, joint, codes)
+    kept, notes = np.minimum(firsts, seconds) >= 0, []
+    if blended := int((~kept).sum()):
+        notes.append(f"That leaves out {blended:,} of the {len(kept):,} rows.")
+    names = [tree.schema.weight for tree in (a, b) if tree.schema.weight is not None]
+    weights: Array | None = None
+    if isinstance(data, Dataset):
+        weights = data.weights if (data.weights != 1).any() else None
+    elif present := [name for name in names if name in table]:
+        weights = read_weights(present[0], table) if len(table) else np.empty(0)
+        notes.append(f"The rows are weighed by {present[0]!r}.")
+    elif names:
+        notes.append(f"The rows are not weighed, as they have no column {names[0]!r}.")
+    reached = (firsts * b.n_leaves + seconds)[kept]
+    keys, places, rows = np.unique(reached, return_inverse=True, return_counts=True)
+    totals = None if weights is None else np.bincount(places, weights[kept]).astype(np.float64)
+    return Tally((a, b), keys, rows, totals, tuple(notes))
+
+
+def _ends(tree: Tree, joint: Schema, codes: Floats) -> Ints:
+    """The leaf that each row of the joint columns' codes reaches, or -1 if it is blended."""
+    own = [
+        recode(column, joint[column.name], codes[joint.index(column.name)])
+        for column in tree.table.tested
+    ]
+    ends = find_ends(tree.table, Codes(own, codes.shape[1]), pinned=False, n_jobs=1)
+    return np.where(ends < tree.n_leaves, ends, -1)

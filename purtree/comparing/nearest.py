@@ -1,0 +1,128 @@
+"""The smallest changes that take a row into any of some regions, in order.
+
+This is an A* search over the `Solver`'s clauses. A state allows each column some atoms, and stands
+for the nearest row that it allows. If that row breaks a clause, the state branches on the ways to
+mend it. Each answer adds a clause that shuts out the rows which go at least as far.
+"""
+
+import heapq
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import count
+from typing import NamedTuple, TypeAlias
+
+from purtree.comparing.axis import Axis
+from purtree.model.domains import Domain
+from purtree.model.regions import Region
+from purtree.model.solver import Clause, Solver, branches
+
+Way: TypeAlias = tuple[int, dict[str, Domain]]
+"""The place of a region, and for each input that changes, the values that it may take."""
+
+
+class _State(NamedTuple):
+    """No row that it allows costs less than `bound`. Of equal states, the newest goes first."""
+
+    bound: int
+    age: int
+    region: int
+    allowed: list[int]
+
+
+def nearest(
+    regions: Sequence[Region], codes: Mapping[str, float], fixed: Collection[str]
+) -> Iterator[Way]:
+    """The ways into the regions, by their number of changes and then by their distance.
+
+    A way is left out if it makes all the changes of an earlier one, and goes at least as far.
+    """
+    return _Search(regions, codes).ways(fixed) if regions else iter(())
+
+
+class _Search:
+    def __init__(self, regions: Sequence[Region], codes: Mapping[str, float]) -> None:
+        self._solver = solver = Solver(regions)
+        self._axes = axes = [
+            Axis(regions[0].schema[n], c, codes[n]) for n, c in solver.cuts.items()
+        ]
+        self._clauses = list(map(solver.clauses, regions))
+        self._found: list[Clause] = []
+
+        @cache
+        def closest(column: int, atoms: int) -> tuple[int, int]:
+            return axes[column].nearest(atoms) if column < len(axes) else (0, atoms & -atoms)
+
+        self._closest = closest
+
+    def ways(self, fixed: Collection[str]) -> Iterator[Way]:
+        start = self._solver.whole[:]
+        for column, axis in enumerate(self._axes):
+            start[column] &= axis.own if axis.column.name in fixed else axis.usable
+        bounded = enumerate(_bounded(start, clauses) for clauses in self._clauses)
+        queue = [_State(0, place, place, allowed) for place, allowed in bounded if all(allowed)]
+        ages = count(-1, -1)
+        while queue:
+            state = heapq.heappop(queue)
+            clauses = self._clauses[state.region] + self._found
+            self._solver.spend(len(clauses))
+            closest = list(map(self._closest, count(), state.allowed))
+            costs, point = [cost for cost, _ in closest], [atom for _, atom in closest]
+            broken = sorted(_broken(clauses, point, state.allowed), key=len)
+            if broken and not broken[0]:
+                continue
+            if (bound := sum(costs) + self._to_mend(broken, costs)) > state.bound:
+                heapq.heappush(queue, state._replace(bound=bound))
+            elif broken:
+                for allowed in reversed(list(branches(state.allowed, broken[0]))):
+                    heapq.heappush(queue, _State(state.bound, next(ages), state.region, allowed))
+            else:
+                yield state.region, self._accept(clauses, point)
+                heapq.heappush(queue, state)
+
+    def _to_mend(self, broken: Sequence[Clause], costs: Sequence[int]) -> int:
+        """A lower bound on the further cost: that of some clauses which share no column."""
+        total, used = 0, set[int]()
+        for clause in broken:
+            if used.isdisjoint(columns := [column for column, _ in clause]):
+                used.update(columns)
+                total += min(self._closest(c, atoms)[0] - costs[c] for c, atoms in clause)
+        return total
+
+    def _accept(self, clauses: Sequence[Clause], point: Sequence[int]) -> dict[str, Domain]:
+        """Widen the changes of a row that breaks no clause, and shut them out from now on."""
+        axes = {c: axis for c, axis in enumerate(self._axes) if point[c] != axis.own}
+        room = {column: axis.towards(point[column]) & axis.usable for column, axis in axes.items()}
+        for clause in clauses:
+            holding = [(column, atoms) for column, atoms in clause if point[column] & atoms]
+            if all(column in axes for column, _ in holding):
+                column, atoms = max(holding, key=lambda each: not room[each[0]] & ~each[1])
+                room[column] &= atoms
+        self._found.append(
+            tuple(
+                (c, ~(axis.missing | (axis.towards(point[c]) if axis.ordered else room[c])))
+                for c, axis in axes.items()
+            )
+        )
+        names = {column: axis.column.name for column, axis in axes.items()}
+        return {name: self._solver.domain(name, room[column]) for column, name in names.items()}
+
+
+def _bounded(allowed: Sequence[int], clauses: Sequence[Clause]) -> list[int]:
+    """What is still allowed by the clauses that leave no choice."""
+    left = list(allowed)
+    for clause in clauses:
+        if len(clause) == 1:
+            left[clause[0][0]] &= clause[0][1]
+    return left
+
+
+def _broken(
+    clauses: Sequence[Clause], point: Sequence[int], allowed: Sequence[int]
+) -> Iterator[Clause]:
+    """The clauses that a row breaks, each cut down to what is allowed."""
+    for clause in clauses:
+        for column, atoms in clause:
+            if point[column] & atoms:
+                break
+        else:
+            yield tuple((c, allowed[c] & atoms) for c, atoms in clause if allowed[c] & atoms)
