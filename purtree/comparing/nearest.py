@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 from purtree.comparing.axis import Axis
 from purtree.model.domains import Domain
 from purtree.model.regions import Region
-from purtree.model.solver import Clause, Solver, branches
+from purtree.model.solver import Clause, Solver, bounded, branches
 
 Way: TypeAlias = tuple[int, dict[str, Domain]]
 """The place of a region, and for each input that changes, the values that it may take."""
@@ -58,8 +58,8 @@ class _Search:
         start = self._solver.whole[:]
         for column, axis in enumerate(self._axes):
             start[column] &= axis.own if axis.column.name in fixed else axis.usable
-        bounded = enumerate(_bounded(start, clauses) for clauses in self._clauses)
-        queue = [_State(0, place, place, allowed) for place, allowed in bounded if all(allowed)]
+        starts = enumerate(bounded(start, clauses) for clauses in self._clauses)
+        queue = [_State(0, place, place, allowed) for place, allowed in starts if all(allowed)]
         ages = count(-1, -1)
         while queue:
             state = heapq.heappop(queue)
@@ -105,15 +105,6 @@ class _Search:
         )
         names = {column: axis.column.name for column, axis in axes.items()}
         return {name: self._solver.domain(name, room[column]) for column, name in names.items()}
-
-
-def _bounded(allowed: Sequence[int], clauses: Sequence[Clause]) -> list[int]:
-    """What is still allowed by the clauses that leave no choice."""
-    left = list(allowed)
-    for clause in clauses:
-        if len(clause) == 1:
-            left[clause[0][0]] &= clause[0][1]
-    return left
 
 
 def _broken(

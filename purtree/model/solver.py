@@ -158,8 +158,8 @@ class Solver:
         return [tuple(choices), *more]
 
     def _search(self, clauses: Sequence[Clause]) -> bool:
-        point = self._point[:]
-        stack = [iter([self.whole])]
+        point, start = self._point, bounded(self.whole, clauses)
+        stack = [iter([start] * all(start))]
         while stack:
             if (allowed := next(stack[-1], None)) is None:
                 stack.pop()
@@ -195,6 +195,15 @@ def _bits(atoms: int) -> Iterator[int]:
     while atoms:
         yield (atoms & -atoms).bit_length() - 1
         atoms &= atoms - 1
+
+
+def bounded(allowed: Sequence[int], clauses: Sequence[Clause]) -> list[int]:
+    """What is still allowed by the clauses that leave no choice."""
+    left = list(allowed)
+    for clause in clauses:
+        if len(clause) == 1:
+            left[clause[0][0]] &= clause[0][1]
+    return left
 
 
 def branches(allowed: list[int], choices: Sequence[tuple[int, int]]) -> Iterator[list[int]]:
