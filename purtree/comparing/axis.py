@@ -57,6 +57,10 @@ class Axis:
             return self.missing - 1 & ~self.own
         return self.missing - atom if atom > self.own else 2 * atom - 1
 
+    def past(self, atom: int, alike: int) -> int:
+        """The atoms that are no smaller a change than this one, or than those `alike` with it."""
+        return ((self.towards(atom) if self.ordered else alike) | self.missing) & ~self.own
+
     def _atom(self, code: float) -> int:
         if math.isnan(code):
             return self.missing

@@ -22,6 +22,8 @@ from purtree.support.numbers import say_number
 
 ON = ("all", "outcome")
 """What `diff` can compare."""
+_PATIENCE = 10
+"""Two lists need a small proof for each pair of rules, and so may take as long as ten hard ones."""
 
 
 def diff(
@@ -64,7 +66,7 @@ def diff(
     firsts = np.arange(a.n_leaves).repeat([len(others) for others in met])
     pairs = _changed(a, b, np.column_stack([firsts, np.concatenate(met)]), moves, float(tolerance))
     if a.table.has_lists or b.table.has_lists:
-        solver = Solver([*regions[0], *regions[1]])
+        solver = Solver([*regions[0], *regions[1]], patience=_PATIENCE)
         real = [solver.has_row(regions[0][i], regions[1][j]) for i, j in pairs.leaves.tolist()]
         pairs = pairs.take(np.flatnonzero(real))
     counted = None if data is None else tally(a, b, schema, data)

@@ -6,7 +6,8 @@ mend it. Each answer adds a clause that shuts out the rows which go at least as 
 """
 
 import heapq
-from collections.abc import Collection, Iterator, Mapping, Sequence
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import count
 from typing import NamedTuple, TypeAlias
@@ -18,12 +19,14 @@ from purtree.model.solver import Clause, Solver, bounded, branches
 
 Way: TypeAlias = tuple[int, dict[str, Domain]]
 """The place of a region, and for each input that changes, the values that it may take."""
+_Price: TypeAlias = tuple[float, Collection[int]]
+"""A cost, which is whole or infinite, and the columns that it was reckoned on."""
 
 
 class _State(NamedTuple):
     """No row that it allows costs less than `bound`. Of equal states, the newest goes first."""
 
-    bound: int
+    bound: float
     age: int
     region: int
     allowed: list[int]
@@ -64,29 +67,39 @@ class _Search:
         while queue:
             state = heapq.heappop(queue)
             clauses = self._clauses[state.region] + self._found
-            self._solver.spend(len(clauses))
             closest = list(map(self._closest, count(), state.allowed))
-            costs, point = [cost for cost, _ in closest], [atom for _, atom in closest]
+            point = [atom for _, atom in closest]
             broken = sorted(_broken(clauses, point, state.allowed), key=len)
-            if broken and not broken[0]:
+            further, _ = self._to_mend(broken, point, state.allowed)
+            if (bound := sum(cost for cost, _ in closest) + further) == math.inf:
                 continue
-            if (bound := sum(costs) + self._to_mend(broken, costs)) > state.bound:
+            if bound > state.bound:
                 heapq.heappush(queue, state._replace(bound=bound))
             elif broken:
                 for allowed in reversed(list(branches(state.allowed, broken[0]))):
+                    self._solver.spend(len(clauses) + len(allowed))
                     heapq.heappush(queue, _State(state.bound, next(ages), state.region, allowed))
             else:
                 yield state.region, self._accept(clauses, point)
                 heapq.heappush(queue, state)
 
-    def _to_mend(self, broken: Sequence[Clause], costs: Sequence[int]) -> int:
+    def _to_mend(self, broken: Iterable[Clause], point: list[int], allowed: list[int]) -> _Price:
         """A lower bound on the further cost: that of some clauses which share no column."""
-        total, used = 0, set[int]()
+        total: float = 0
+        used: set[int] = set()
         for clause in broken:
-            if used.isdisjoint(columns := [column for column, _ in clause]):
+            prices = [self._to_take(column, atoms, point, allowed) for column, atoms in clause]
+            if used.isdisjoint(columns := [each for _, some in prices for each in some]):
                 used.update(columns)
-                total += min(self._closest(c, atoms)[0] - costs[c] for c, atoms in clause)
-        return total
+                total += min((cost for cost, _ in prices), default=math.inf)
+        return total, used
+
+    def _to_take(self, column: int, atoms: int, point: list[int], allowed: list[int]) -> _Price:
+        if (clauses := self._solver.chosen.get(column)) is None:
+            now, _ = self._closest(column, allowed[column])
+            return self._closest(column, atoms)[0] - now, [column]
+        point, allowed = ([*each[:column], atoms, *each[column + 1 :]] for each in (point, allowed))
+        return self._to_mend(_broken(clauses, point, allowed), point, allowed)
 
     def _accept(self, clauses: Sequence[Clause], point: Sequence[int]) -> dict[str, Domain]:
         """Widen the changes of a row that breaks no clause, and shut them out from now on."""
@@ -97,12 +110,7 @@ class _Search:
             if all(column in axes for column, _ in holding):
                 column, atoms = max(holding, key=lambda each: not room[each[0]] & ~each[1])
                 room[column] &= atoms
-        self._found.append(
-            tuple(
-                (c, ~(axis.missing | (axis.towards(point[c]) if axis.ordered else room[c])))
-                for c, axis in axes.items()
-            )
-        )
+        self._found.append(tuple((c, ~axis.past(point[c], room[c])) for c, axis in axes.items()))
         names = {column: axis.column.name for column, axis in axes.items()}
         return {name: self._solver.domain(name, room[column]) for column, name in names.items()}
 

@@ -43,13 +43,14 @@ class _Problem(NamedTuple):
 class Solver:
     """Answers questions about the regions that it was made for, within one limit on its work.
 
-    `whole` has all the atoms of each column: first the inputs, in the order of `cuts`, and then
-    any that only choose between the parts of a condition.
+    The limit is `patience` times that of one proof. `whole` has all the atoms of each column: first
+    the inputs, in the order of `cuts`, and then those that choose a part of a condition, whose
+    clauses are in `chosen`.
     """
 
-    def __init__(self, regions: Iterable[Region]) -> None:
+    def __init__(self, regions: Iterable[Region], *, patience: int = 1) -> None:
         regions = list(regions)
-        self._schema, self._steps = regions[0].schema, 0
+        self._schema, self._steps, self._most = regions[0].schema, 0, patience * MOST_STEPS
         distinct = {id(each): each for region in regions for each in region.met + region.failed}
         numbers: dict[Condition, int] = {}
         self._numbers = {key: numbers.setdefault(c, len(numbers)) for key, c in distinct.items()}
@@ -62,6 +63,7 @@ class Solver:
         self.cuts = {name: sorted(each, key=place_of) for name, each in cuts.items()}
         self._bit = {n: {c.place: 1 << i for i, c in enumerate(cs)} for n, cs in self.cuts.items()}
         self.whole = [self._atoms(name, self._schema[name].domain) for name in cuts]
+        self.chosen: dict[int, list[Clause]] = {}
         self._clauses = [[self._compile(c, holds, ()) for holds in (False, True)] for c in numbers]
         self._point = [atoms & -atoms for atoms in self.whole]
         self._problems: dict[int, _Problem] = {}
@@ -152,9 +154,11 @@ class Solver:
                 )
                 choices.append((column, atoms if holds else ~atoms))
             else:  # A further column of two atoms, of which the second chooses this part.
+                column = len(self.whole)
                 self.whole.append(0b11)
-                choices.append((len(self.whole) - 1, 0b10))
-                more += self._compile(part, holds, ((len(self.whole) - 1, 0b01),))
+                choices.append((column, 0b10))
+                self.chosen[column] = self._compile(part, holds, ((column, 0b01),))
+                more += self.chosen[column]
         return [tuple(choices), *more]
 
     def _search(self, clauses: Sequence[Clause]) -> bool:
@@ -181,12 +185,12 @@ class Solver:
             stack.append(branches(allowed, fewest))
         return False
 
-    def spend(self, clauses: int) -> None:
-        """Count the work of one branch of a search, which looks at so many clauses."""
-        self._steps += clauses + _STEPS_PER_BRANCH
-        if self._steps > MOST_STEPS:
+    def spend(self, looks: int) -> None:
+        """Count the work of one branch of a search, which takes so many looks."""
+        self._steps += looks + _STEPS_PER_BRANCH
+        if self._steps > self._most:
             raise TooHardError(
-                f"This proof was given up after {MOST_STEPS:,} steps: too many rules share inputs "
+                f"This proof was given up after {self._most:,} steps: too many rules share inputs "
                 "in too many ways. Put them in blocks, or let them have fewer conditions."
             )
 

@@ -123,7 +123,9 @@ def values_to_try(tree, column, own):
 @given(trees(schemas(max_inputs=3), max_leaves=8), st.data())
 def test_a_tree_gives_the_ways_that_brute_force_does(tree, data):
     drawn = data.draw(rows(tree, missing=not tree.blends, unseen=False))
-    row = {name: None if value != value else value for name, value in drawn.items()}
+    optional = [c.name for c in tree.schema.inputs if not (c.required or tree.blends)]
+    gaps = data.draw(st.sets(st.sampled_from(optional))) if optional else set()
+    row = {name: None if name in gaps or x != x else x for name, x in drawn.items()}
     wanted = data.draw(st.sampled_from(tree.leaves)).outcome
     fixed = data.draw(st.sets(st.sampled_from(list(row)), max_size=1))
     each = {c.name: values_to_try(tree, c, row[c.name]) for c in tree.table.tested}
@@ -143,17 +145,17 @@ def test_a_tree_gives_the_ways_that_brute_force_does(tree, data):
 
 @given(
     LISTS,
-    st.lists(st.sampled_from(GRID), min_size=3, max_size=3),
+    st.integers(0, 10),
     st.sets(st.sampled_from("abc"), min_size=1, max_size=2),
     st.sets(st.sampled_from("xzk"), max_size=1),
 )
-def test_so_does_an_ordered_list(rules, some_rows, wanted, fixed):
+def test_so_does_an_ordered_list(rules, start, wanted, fixed):
     tree, _ = listed(rules)
 
     def is_wanted(row):
         return next((outcome for (_, test), outcome in rules if test(row)), "c") in wanted
 
-    for row in some_rows:
+    for row in GRID[start::19]:
         found = counterfactuals(tree, row, wanted, fixed=fixed, limit=None)
         check(tree, row, GRID, is_wanted, found, fixed)
 
@@ -163,7 +165,12 @@ def test_the_ways_read_as_a_table():
     assert str(found).splitlines() == [
         "decision is decline, by rule stretched.",
         "It takes 1 change to give approve.",
-        "way  column   from   to       condition          rule    outcome",
+        "way  column   from   to     condition                 rule    outcome",
+        "  1  income   19000  90001  income > 90000            secure  approve",
+        "  2  income   19000  20000  20000 <= income <= 90000  secure  approve",
+        "     home     rent   own    home is own",
+        "  3  savings  100    5000   savings >= 5000           secure  approve",
+        "     home     rent   own    home is own",
     ]
     assert found[0].row == ROW | {"income": 90001}
     assert repr(found[0]) == "<income > 90000: approve, by rule secure>"
@@ -187,6 +194,11 @@ def test_no_way_and_no_need_are_told_apart():
     already = counterfactuals(POLICY, ROW, "decline")
     assert [way.row for way in already] == [ROW]
     assert str(already).endswith("It takes no change to give decline.")
+
+
+def test_a_gap_that_one_way_fills_may_stay_in_another():
+    row = ROW | {"income": None, "home": None}
+    assert changes(POLICY, row, "approve") == [{"income": 90001}, {"home": "own"}]
 
 
 def test_a_limit_is_said():
@@ -296,22 +308,24 @@ def test_any_depth():
     assert changes(chain(5000)[0], {"x": 4000}, 1) == [{"x": 3999}, {"x": 4001}]
 
 
-def test_a_row_that_must_escape_forty_rules_does_not_try_every_way():
-    rules = [f"if a{i} > 0 and b{i} > 0 and c{i} > 0 then no" for i in range(40)]
+@pytest.mark.parametrize("rest", ["b{0} > 0 and c{0} > 0", "(b{0} > 0 or c{0} > 0)"])
+def test_a_row_that_must_escape_forty_rules_does_not_try_every_way(rest):
+    rules = [f"if a{i} > 0 and {rest.format(i)} then no" for i in range(40)]
     row = {f"{name}{i}": 1 for i in range(40) for name in "abc"}
     inputs = [f"input {name} number required" for name in row]
     lines = ["purtree 2", "target y in {no, yes}", *inputs, "first", *rules, "else yes", "end\n"]
-    assert list(map(len, changes(pt.from_rules("\n".join(lines)), row, "yes"))) == [40] * 10
+    found = changes(pt.from_rules("\n".join(lines)), row, "yes")
+    assert list(map(len, found)) == [40] + [40 + ("or" in rest)] * 9
 
 
 def test_a_search_that_is_given_up_says_so(monkeypatch):
-    tree, row = pt.from_rules(long_list(60, 12)), {f"x{i}": 9 for i in range(12)}
+    tree, row = pt.from_rules(long_list(60, 12)), {f"x{i}": 25 for i in range(12)}
     every = changes(tree, row, limit=None)
-    monkeypatch.setattr(solver, "MOST_STEPS", 30_000)
+    monkeypatch.setattr(solver, "MOST_STEPS", 3000)
     with pytest.warns(pt.PurtreeWarning, match="given up after the first"):
         some = counterfactuals(tree, row, limit=None)
     assert not some.complete
     assert [way.changes for way in some] == every[: len(some)]
-    monkeypatch.setattr(solver, "MOST_STEPS", 100)
+    monkeypatch.setattr(solver, "MOST_STEPS", 0)
     with pytest.raises(pt.PurtreeError, match="given up"):
         counterfactuals(tree, row)

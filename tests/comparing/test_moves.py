@@ -3,6 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from attrs import evolve
 from hypothesis import given
@@ -14,6 +15,7 @@ from purtree.strategies import rows, schemas, trees
 from tests.comparing.test_diff import loose_trees
 from tests.pruning.oracle import chain
 from tests.rules.oracle import COLUMNS, GRID, LISTS, listed
+from tests.rules.test_lists import long_list
 
 pytestmark = pytest.mark.filterwarnings("ignore::purtree.PurtreeWarning")
 
@@ -228,3 +230,12 @@ def test_any_depth():
     tree, data = chain(5000)
     found = pt.diff(tree, evolve(tree, decision=pt.Decision(smoothing=2)), data)
     assert len(found) == found.rows == len(found.flows) == 5001
+
+
+def test_two_long_lists_with_nothing_in_common_are_compared():
+    a, b = (pt.from_rules(long_list(200, 40, seed)) for seed in (0, 1))
+    cells = np.random.default_rng(0).integers(-35, 35, (40, 500))
+    data = {f"x{i}": column for i, column in enumerate(cells)}
+    a = pt.refit(a, data | {"y": ["a", "b"] * 250})
+    moved = (pt.predict_proba(a, data) != pt.predict_proba(b, data)).any(axis=1)
+    assert pt.diff(a, b, data).rows == (moved | (pt.predict(a, data) != pt.predict(b, data))).sum()
