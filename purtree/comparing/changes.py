@@ -19,7 +19,7 @@ from purtree.model.wording import say_outcome, say_value
 from purtree.support.arrays import Array, Floats, Ints
 from purtree.support.display import Table, Tabular
 from purtree.support.errors import PurtreeError
-from purtree.support.numbers import MOST_DIGITS, amount, counted, significant
+from purtree.support.numbers import MOST_DIGITS, amount, counted
 
 _MOST_SHOWN = 60
 _FIELDS = {"class": "label", "where": "condition"}
@@ -169,7 +169,7 @@ class Diff(Tabular):
         cells = attrgetter(*(_FIELDS.get(each, each.replace(" ", "_")) for each in headings))
         digits = [_DIGITS.get(each) if self._rounded else None for each in headings]
         lines = [
-            [significant(x, n) if n else x for x, n in zip(cells(change), digits, strict=True)]
+            [_round(x, n) for x, n in zip(cells(change), digits, strict=True)]
             for change in self[: self._shown]
         ]
         main = Table(headings, [[*x[:-1], x[-1] or "always"] for x in lines], self._title(), True)
@@ -221,3 +221,7 @@ class Diff(Tabular):
 
     def _repr_html_(self) -> str:
         return Tabular._repr_html_(evolve(self, shown=_MOST_SHOWN))
+
+
+def _round(cell: Any, digits: int | None) -> Any:
+    return float(amount(cell, digits, thousands="")) if digits else cell
