@@ -14,7 +14,10 @@ from purtree.autofit.fit import fit
 from purtree.comparing.changes import Change, Diff
 from purtree.comparing.check_monotonic import Monotonicity, check_monotonic
 from purtree.comparing.counterexample import Proof
+from purtree.comparing.counterfactuals import counterfactuals
 from purtree.comparing.diff import diff
+from purtree.comparing.flows import Flow, Flows
+from purtree.comparing.ways import Counterfactual, Counterfactuals
 from purtree.data.build import dataset
 from purtree.data.dataset import Dataset
 from purtree.data.sources.files import read_table
@@ -81,6 +84,8 @@ __all__ = [
     "ClassEvaluation",
     "Column",
     "Compound",
+    "Counterfactual",
+    "Counterfactuals",
     "Counts",
     "CrossValidation",
     "DataError",
@@ -88,6 +93,8 @@ __all__ = [
     "Decision",
     "Diff",
     "Explanation",
+    "Flow",
+    "Flows",
     "Importances",
     "IsMissing",
     "Joint",
@@ -127,6 +134,7 @@ __all__ = [
     "collapse",
     "conditional_entropy",
     "cost",
+    "counterfactuals",
     "cross_validate",
     "dataset",
     "diff",

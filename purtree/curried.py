@@ -26,6 +26,8 @@ from purtree import (
     ClassEvaluation,
     Column,
     Compound,
+    Counterfactual,
+    Counterfactuals,
     Counts,
     CrossValidation,
     DataError,
@@ -33,6 +35,8 @@ from purtree import (
     Decision,
     Diff,
     Explanation,
+    Flow,
+    Flows,
     Importances,
     IsMissing,
     Joint,
@@ -96,6 +100,7 @@ check_monotonic = _curry(pt.check_monotonic)
 collapse = _curry(pt.collapse)
 conditional_entropy = _curry(pt.conditional_entropy)
 cost = _curry(pt.cost)
+counterfactuals = _curry(pt.counterfactuals)
 cross_validate = _curry(pt.cross_validate)
 dataset = _curry(pt.dataset)
 diff = _curry(pt.diff)

@@ -8,14 +8,13 @@ from purtree.model.claims import Claim, Row
 from purtree.model.domains import BOTTOM, TOP, between, cut
 from purtree.model.schema import Schema
 from purtree.model.tree import Tree
-from purtree.model.wording import say_outcome, say_row, say_value
+from purtree.model.wording import say_row
 from purtree.rules.faults import Fault, placed
 from purtree.rules.limits import Budget
 from purtree.rules.literals import read_code, read_input, read_outcome, refuse_repeats
 from purtree.rules.resolve import read_condition
 from purtree.rules.tokens import Syntax
 from purtree.support.errors import RuleError
-from purtree.support.numbers import say_number
 
 _STEPS_PER_LEAF = 20
 
@@ -23,18 +22,7 @@ _STEPS_PER_LEAF = 20
 def write_claim(claim: Claim, schema: Schema) -> str:
     """What follows `expect`."""
     rows = say_row(schema, dict(claim.rows)) if isinstance(claim.rows, tuple) else claim.rows.say()
-    if claim.bounds is None:
-        outcomes = ", ".join(
-            say_outcome(each, numbers=schema.task == "regression") for each in claim.outcomes
-        )
-        return f"{rows} gives {f'{{{outcomes}}}' if claim.outcomes[1:] else outcomes}"
-    low, high = claim.bounds.cuts
-    limits = [f"{'>=' if low.strict else '>'} {say_number(low.value)}"] * (
-        low != BOTTOM or high == TOP
-    )
-    limits += [f"{'<' if high.strict else '<='} {say_number(high.value)}"] * (high != TOP)
-    subject = "" if claim.label is None else f"probability of {say_value(claim.label)} "
-    return f"{rows} gives {subject}{' and '.join(limits)}"
+    return f"{rows} gives {claim.say_gives(numbers=schema.task == 'regression')}"
 
 
 def read_claim(claim: Syntax, schema: Schema, budget: Budget) -> Claim:

@@ -38,7 +38,7 @@ def test_refit_counts_the_rows_at_each_leaf_and_keeps_the_rest(tree, more):
     weights = np.bincount(pt.apply(tree, data), data.weights, tree.n_leaves)
     assert [leaf.summary.weight for leaf in counted.leaves] == pytest.approx(weights)
     assert counted.rule_names == tree.rule_names
-    assert not pt.diff(tree, counted)
+    assert not pt.diff(tree, counted, on="outcome")
     assert oracle.is_sound(counted)
 
 

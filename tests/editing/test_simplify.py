@@ -18,7 +18,7 @@ def rules(text):
 @given(trees(max_leaves=20), st.booleans())
 def test_no_outcome_changes_and_nothing_is_left_to_do(tree, keep_names):
     simple = pt.simplify(tree, keep_names=keep_names)
-    assert not pt.diff(tree, simple)
+    assert not pt.diff(tree, simple, on="outcome")
     assert simple.n_leaves <= tree.n_leaves
     assert simple.root.summary == tree.root.summary or tree.root.summary is None
     assert oracle.is_sound(simple)

@@ -49,7 +49,7 @@ def test_a_default_fills_the_gap(drawn):
         assert pt.predict(each, COLUMNS).tolist() == expected
     assert [pt.predict_one(tree, row) for row in GRID] == expected
     changed = sum(pt.predict(bare, COLUMNS) != expected)
-    changes = pt.diff(bare, tree, COLUMNS)
+    changes = pt.diff(bare, tree, COLUMNS, on="outcome")
     assert (bool(changes), sum(change.rows for change in changes)) == (changed > 0, changed)
     given_there = {outcome for row, outcome in zip(GRID, expected, strict=True) if row["z"] is None}
     assert bool(pt.prove(tree, "z is missing", gives={"a", "b"})) == ("c" not in given_there)
