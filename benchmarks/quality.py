@@ -1,32 +1,38 @@
-"""How accurate and how small `fit`'s trees are, by 10-fold cross-validation on fixed folds.
+"""How good and how small `fit`'s trees are, by cross-validation on fixed folds.
 
-    python benchmarks/quality.py reference fit fit-8
-    python benchmarks/quality.py unseen fit c45 c50 --rows 4000
+    python benchmarks/quality.py unseen-two-class fit sklearn-brier lightgbm --folds 5
+    python benchmarks/quality.py unseen fit-100000 fit-8 c45 c50 --rows 2000
     python benchmarks/quality.py regression fit sklearn --rows 1500
 
-Each table gets a line: for each learner, the accuracy (or the RMSE over the target's standard
-deviation), the mean number of leaves, and the CPU seconds of one fit on one thread. The last line
-has the means, which are geometric except for accuracy. `c50` needs R with the package C50.
+Each learner gets a line for each table: the accuracy, AUC (of two classes) and log loss, or
+the RMSE over the target's standard deviation; the mean number of leaves; and the CPU seconds of one
+fit on one thread. The last line has the means, which are geometric from the RMSE on. `fit-N` and
+`sklearn-N` are held to N leaves. `c50` needs R with the package C50, and gives classes alone.
 """
 
 import argparse
 import subprocess
 import tempfile
 import time
+import warnings
 from functools import partial
 from pathlib import Path
-from statistics import fmean, geometric_mean
+from statistics import geometric_mean
 
+import lightgbm
 import numpy as np
 import pandas as pd
 from quality_tables import GROUPS, deal, load
-from sklearn.metrics import accuracy_score, root_mean_squared_error
+from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import purtree as pt
 
 CCP_ALPHAS = [0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 0.0005, 0.0002, 0.0001, 0]
+SIZES = [2, 3, 4, 6, 8, 12, 16, 24, 32, 64]
+LEAF_SIZES = {"min_samples_leaf": [1, 10, 30, 100]}
+PLAIN_MEANS = "accuracy", "AUC", "log loss"
 
 C50 = """
 table <- read.csv(commandArgs(TRUE)[1], na.strings="", stringsAsFactors=TRUE)
@@ -37,10 +43,11 @@ cat(model$size, as.character(predict(model, table[is.na(table$y), ])))
 
 
 def ours(learn, x, y, tested):
-    task = "regression" if y.dtype == float else "classification"
-    data = pt.dataset(x, y=y, task=task)
+    """Like every learner, the probabilities or numbers for the tested rows, and the leaves."""
+    numeric = y.dtype == float
+    data = pt.dataset(x, y=y, task="regression" if numeric else "classification")
     tree = learn(data.take(~tested))
-    return pt.predict(tree, data.take(tested)), tree.n_leaves
+    return (pt.predict if numeric else pt.predict_proba)(tree, data.take(tested)), tree.n_leaves
 
 
 def c45(data):
@@ -48,20 +55,36 @@ def c45(data):
     return pt.prune_pessimistic(pt.grow(data, pt.c45(), n_jobs=1), data)
 
 
-def sklearn(x, y, tested):
-    """One-hot categories, and `ccp_alpha` by 5 folds; for numbers, as a share of the variance."""
-    x, train = pd.get_dummies(x, dummy_na=True).to_numpy("float32"), y[~tested]
-    numeric = y.dtype == float
+def one_hot(x):
+    return pd.get_dummies(x, dummy_na=True).to_numpy("float32")
+
+
+def sklearn(grid, scoring, x, y, tested):
+    """The best of a grid by 5 folds. For numbers, `ccp_alpha` is a share of the variance."""
+    x, train, numeric = one_hot(x), y[~tested], y.dtype == float
+    if numeric and "ccp_alpha" in grid:
+        grid = {"ccp_alpha": np.multiply(grid["ccp_alpha"], train.var())}
     search = GridSearchCV(
         (DecisionTreeRegressor if numeric else DecisionTreeClassifier)(random_state=0),
-        {"ccp_alpha": np.multiply(CCP_ALPHAS, train.var() if numeric else 1)},
+        grid,
         cv=PredefinedSplit(deal(train, 5)),
-        scoring="neg_mean_squared_error" if numeric else None,
-    ).fit(x[~tested], train if numeric else pd.factorize(train, sort=True)[0])
-    predicted = search.predict(x[tested])
-    return predicted if numeric else np.unique(train)[
-        predicted
-    ], search.best_estimator_.get_n_leaves()
+        scoring="neg_mean_squared_error" if numeric else scoring,
+    )
+    tree = search.fit(x[~tested], train).best_estimator_
+    if numeric:
+        return tree.predict(x[tested]), tree.get_n_leaves()
+    chances = pd.DataFrame(tree.predict_proba(x[tested]), columns=tree.classes_)
+    return chances.reindex(columns=range(y.max() + 1), fill_value=0).values, tree.get_n_leaves()
+
+
+def boosted(x, y, tested):
+    """Not a tree but a ceiling, for two classes: 200 trees of 6 leaves."""
+    options = {"objective": "binary", "num_leaves": 6, "learning_rate": 0.04, "verbose": -1}
+    x = one_hot(x)
+    model = lightgbm.train(
+        options | {"num_threads": 1}, lightgbm.Dataset(x[~tested], y[~tested]), 200
+    )
+    return np.outer(model.predict(x[tested]), [-1, 1]) + np.array([1, 0]), 1200
 
 
 def plain_words(cells):
@@ -72,64 +95,82 @@ def plain_words(cells):
 
 
 def c50(x, y, tested):
-    codes, classes = pd.factorize(y, sort=True)
     plain = {f"x{i}": plain_words(cells) for i, (_, cells) in enumerate(x.items())}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
-        pd.DataFrame(plain).assign(y=np.where(tested, np.nan, codes)).to_csv(path, index=False)
+        pd.DataFrame(plain).assign(y=np.where(tested, np.nan, y)).to_csv(path, index=False)
         size, *predicted = subprocess.check_output(["Rscript", "-e", C50, path]).split()
-    return classes[list(map(int, predicted))], int(size)
+    return np.eye(y.max() + 1)[list(map(int, predicted))], int(size)
 
 
 LEARNERS = {
     "fit": partial(ours, partial(pt.fit, n_jobs=1)),
-    "fit-8": partial(ours, partial(pt.fit, max_leaves=8, n_jobs=1)),
     "c45": partial(ours, c45),
-    "sklearn": sklearn,
+    "sklearn": partial(sklearn, {"ccp_alpha": CCP_ALPHAS}, "accuracy"),
+    "sklearn-brier": partial(sklearn, LEAF_SIZES | {"max_leaf_nodes": SIZES}, "neg_brier_score"),
+    "lightgbm": boosted,
     "c50": c50,
 }
 
 
+def learner_named(name):
+    kind, _, most = name.partition("-")
+    if not most.isdigit():
+        return LEARNERS[name]
+    if kind == "fit":
+        return partial(ours, partial(pt.fit, max_leaves=int(most), n_jobs=1))
+    return partial(sklearn, LEAF_SIZES | {"max_leaf_nodes": [int(most)]}, "neg_brier_score")
+
+
 def measure(learner, x, y, folds, enough):
-    """The accuracy or the relative RMSE over the tested rows, the mean leaves and the seconds."""
-    predicted, truth, leaves, start = [], [], [], time.process_time()
-    while len(leaves) < 10 and len(truth) < enough:
-        tested = folds == len(leaves)
-        outcomes, size = learner(x, y, tested)
-        predicted += list(outcomes)
-        truth += list(y[tested])
-        leaves.append(size)
-    seconds = (time.process_time() - start) / len(leaves)
+    """The measures on each fold, weighted by its rows, until enough rows have been tested."""
+    found, sizes = [], []
+    while len(found) <= folds.max() and sum(sizes) < enough:
+        tested, start = folds == len(found), time.process_time()
+        answers, leaves = learner(x, y, tested)
+        seconds = time.process_time() - start
+        found.append(scores(answers, y[tested].to_numpy()) | {"leaves": leaves, "seconds": seconds})
+        sizes.append(tested.sum())
+    means = pd.DataFrame(found).apply(np.average, weights=sizes)
     if y.dtype == float:
-        return root_mean_squared_error(truth, predicted) / y.std(), fmean(leaves), seconds
-    return accuracy_score(truth, predicted), fmean(leaves), seconds
+        means["RMSE"] = means["RMSE"] ** 0.5 / y.std()
+    return means
 
 
-def show(name, results):
-    cells = (f"{score:8.4f}{leaves:8.1f}{seconds:8.3f}" for score, leaves, seconds in results)
-    print(f"{name:20}", *cells, sep=" |", flush=True)
+def scores(answers, truth):
+    if truth.dtype == float:
+        return {"RMSE": np.mean((answers - truth) ** 2)}
+    return {
+        "accuracy": np.mean(answers.argmax(axis=1) == truth),
+        "AUC": roc_auc_score(truth, answers[:, 1]) if answers.shape[1] == 2 else np.nan,
+        "log loss": -np.log(answers[np.arange(len(truth)), truth].clip(1e-4)).mean(),
+    }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("tables", help=f"one of {', '.join(GROUPS)}; or tables, with commas")
-    parser.add_argument("learners", nargs="+", choices=LEARNERS)
+    parser.add_argument("learners", nargs="+", help=f"{', '.join(LEARNERS)}, fit-N or sklearn-N")
+    parser.add_argument("--folds", type=int, default=10)
     parser.add_argument("--shuffle", type=int, default=0, help="a seed for other folds")
     parser.add_argument("--rows", type=float, default=np.inf, help="stop after testing so many")
     options = parser.parse_args()
+    warnings.simplefilter("ignore")
     pt.fit(pt.dataset({"x": range(40)}, y=list("ab") * 20))  # Loading is not timed.
-    print(" " * 20, *(f"{name:>24}" for name in options.learners), sep=" |")
-    results = []
+    results = {}
     for name in GROUPS.get(options.tables, options.tables).replace(",", " ").split():
         x, y = load(name)
-        folds = deal(y, 10, options.shuffle)
-        results.append(
-            [measure(LEARNERS[each], x, y, folds, options.rows) for each in options.learners]
-        )
-        show(name, results[-1])
-    averages = [geometric_mean if y.dtype == float else fmean, geometric_mean, geometric_mean]
-    by_learner = np.transpose(results, (1, 2, 0))
-    show("mean", [[mean(v) for mean, v in zip(averages, each, strict=True)] for each in by_learner])
+        y = y if y.dtype == float else pd.Series(pd.factorize(y, sort=True)[0])
+        folds = deal(y, options.folds, options.shuffle)
+        for each in options.learners:
+            results[each, name] = measure(learner_named(each), x, y, folds, options.rows)
+    for each, table in pd.DataFrame(results).T.groupby(level=0, sort=False):
+        table = table.droplevel(0)
+        table.loc["mean"] = [
+            table[name].mean() if name in PLAIN_MEANS else geometric_mean(table[name])
+            for name in table
+        ]
+        print(each, table.round(4).to_string(), sep="\n", end="\n\n")
 
 
 if __name__ == "__main__":

@@ -11,15 +11,19 @@ from purtree.model.schema import Column
 from purtree.model.tree import Tree
 
 
-def with_defaults(tree: Tree, data: Dataset) -> Tree:
-    """Give each tested input that is complete in `data` its median, or its commonest category."""
-    rows, tested = WeightedRows.of(data), {column.name for column in tree.table.tested}
+def with_defaults(tree: Tree, data: Dataset, sample: Dataset) -> Tree:
+    """Give each tested input that is complete in `data` its median, or its commonest category.
+
+    Those are taken from the `sample`, which stands for the same rows.
+    """
+    rows, tested = WeightedRows.of(sample), {column.name for column in tree.table.tested}
 
     def completed(column: Column) -> Column:
         if column.name not in tested or not column.domain.missing:
             return column
-        if np.isnan(codes := rows.codes(column.name)).any():
+        if np.isnan(data.x[data.schema.index(column.name)]).any():
             return column
+        codes = rows.codes(column.name)
         if column.kind == "category":
             usual: Any = np.bincount(codes.astype(np.intp), rows.weights).argmax()
         else:

@@ -1,66 +1,70 @@
 """The tree that a user who chooses nothing should get.
 
-1. Three trial trees, each grown without a third of the rows, say what a leaf must save.
-2. With a few more trees they form a committee, which labels rows imagined between the real ones.
-3. Drafts are grown on the real and the imagined rows together and pruned, and the best is kept.
-4. Its thresholds are set between real values, and its evidence is counted on the real rows.
-5. Inputs that were never missing get defaults, and figures lose the digits that mean nothing.
+A teacher of boosted trees learns the table, for as long as held-out rows bear it out. One small
+tree is grown to give the teacher's answers, and keeps the rules that are worth their price. Its
+tests are then set between real values, and its evidence is counted on the real rows.
 """
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from numbers import Integral, Real
 
 import numpy as np
 from attrs import evolve
 from toolz import pipe
 
-from purtree.autofit.committee import convene, imagine
 from purtree.autofit.defaults import with_defaults
-from purtree.autofit.leaf_price import FEW, Learn, Trials, run_trials
-from purtree.autofit.rounding import tidy
-from purtree.autofit.screening import screen
-from purtree.autofit.trim import choose, mistakes, trim
+from purtree.autofit.distil import distil
+from purtree.autofit.evidence import evidence, frequencies
+from purtree.autofit.probabilities import in_order, smoothed
+from purtree.autofit.scores import standardized
+from purtree.autofit.settling import settle
 from purtree.data.class_weights import weigh_classes
 from purtree.data.dataset import Dataset, check_data
+from purtree.data.figures import check_targets
 from purtree.editing.digits import round_evidence
 from purtree.editing.redecide import redecide
 from purtree.editing.refit import refit
-from purtree.evaluation.folds import generator, on_each
+from purtree.evaluation.folds import generator
 from purtree.growing.grow import grow
-from purtree.growing.recipe import Recipe
+from purtree.growing.recipe import Recipe, criterion_for
+from purtree.model.criteria import Loss
 from purtree.model.factors import ClassWeight
+from purtree.model.monotonicity import directions_in
+from purtree.model.schema import Schema
 from purtree.model.tree import Tree
-from purtree.support.errors import check_number
+from purtree.pruning.cost_complexity import cost, prune
+from purtree.support.arrays import Floats
+from purtree.support.errors import DataError, PurtreeError, check_number, warn
+from purtree.support.ties import TOLERANCE
 
-_TIGHT = 16
-"""Within so few leaves, a draft by Gini, which is quicker to save errors, often wins."""
-
-_DRAFT_PENALTY = 0.35
-"""Imagined rows steady the choice of a test, so a draft needs only this share of the penalty."""
-
-_IMAGINED_ROWS = 24_000
-"""About as many rows are imagined at most. A table of twice the size speaks for itself."""
+MOST_RULES = 200
+_ROWS_TO_A_RULE = 500
+_MANY_CLASSES = 50
 
 
 def fit(
     data: Dataset,
     *,
     max_leaves: int | None = None,
+    min_samples_leaf: float = 1,
+    max_depth: int | None = None,
     class_weight: ClassWeight = None,
     monotonic: Mapping[str, int] | None = None,
     seed: int = 0,
     n_jobs: int | None = None,
 ) -> Tree:
-    """A small and accurate tree, with nothing to tune.
+    """A small tree that predicts and ranks well, with nothing to tune.
 
     Every row meets one rule, and each rule's counts are those of the rows of `data`.
 
     Args:
-        max_leaves: the most rules that the tree may have.
+        max_leaves: the most rules that the tree may have. Without it, 200.
+        min_samples_leaf: the fewest rows in a rule; or, below 1, its least share of the weight.
+        max_depth: the most tests on a path.
         class_weight: "balanced", or a factor for each class. The counts are then weighted.
         monotonic: +1 or -1 for each input with which the outcome may only rise, or only fall.
-        seed: the same rows and seed always give the same tree.
+        seed: the same rows, in any order, and the same seed always give the same tree.
         n_jobs: the number of threads, as in `grow`.
 
     >>> data = pt.dataset({"age": [9, 12, 16.2, 19.5, 30, 41]}, y=["no"] * 3 + ["yes"] * 3)
@@ -70,71 +74,63 @@ def fit(
     check_data(data)
     if max_leaves is not None:
         check_number("max_leaves", max_leaves, 1, whole=True)
-    real = weigh_classes(data, class_weight)
-    rows, learn, random = screen(_effective(real)), partial(grow, n_jobs=n_jobs), generator(seed)
-    trials = run_trials(rows, _first_recipe(rows, monotonic), learn, random)
-    drafts, size = _draft(rows, trials, max_leaves, learn, random), float(rows.weights.sum())
+    limits = Recipe(max_depth=max_depth, monotonic=monotonic)
+    check_targets(data, criterion_for(limits, data.schema))
+    _check_classes(data)
+    sizes, least = _least_leaf(data, min_samples_leaf)
+    most, random = max_leaves or MOST_RULES, generator(seed)
+    limits = evolve(limits, min_weight_fraction_leaf=least / sizes.sum())
+
+    sample = evidence(data, max(most, MOST_RULES) * _ROWS_TO_A_RULE, random)
+    rows = standardized(weigh_classes(sample, class_weight))
+    drafts, lessons, aim, noise = distil(rows, limits, partial(grow, n_jobs=n_jobs), random)
+    draft = aim.best(drafts, most)
+    if max_leaves is None and (larger := aim.best(drafts, None)).n_leaves > most:
+        _say_gain(draft, larger, noise)
     return pipe(  # type: ignore[no-any-return]
-        choose(drafts, trials.alpha, size, max_leaves),
-        partial(tidy, data=real),
+        Tree(data.schema, settle(draft.root, data, rows, sizes, least), _loss(data.schema)),
         partial(refit, data=data, class_weight=class_weight),
+        partial(prune, alpha=0),
+        partial(smoothed, lessons=lessons),
         redecide,
-        partial(trim, alpha=0, size=size),
-        partial(with_defaults, data=data),
+        partial(in_order, monotonic=directions_in(data.schema, monotonic)),
+        partial(with_defaults, data=data, sample=sample),
         round_evidence,
     )
 
 
-def _effective(data: Dataset) -> Dataset:
-    """Scale the weights to add up to Kish's effective number of rows: fewer, if they are uneven."""
-    relative = data.weights / data.weights.max()
-    return data.reweighted(relative * (relative.sum() / (relative**2).sum()))
+def _loss(schema: Schema) -> Loss:
+    return "entropy" if schema.task == "classification" else "squared_error"
 
 
-def _draft(
-    rows: Dataset, trials: Trials, max_leaves: int | None, learn: Learn, random: np.random.Generator
-) -> list[Tree]:
-    """Unpruned trees to choose among."""
-    # Counting a tree afresh could undo its constraints, so such a tree sees only the real rows.
-    copies, lessons = 0 if trials.recipe.monotonic else _copies(len(rows)), rows
-    if copies:
-        member = _stopping(trials, rows, 0)
-        committee = convene(rows, trials.trees, lambda sample: learn(sample, member), random)
-        lessons = imagine(rows, committee, copies, random)
-    recipes = _last_recipes(trials, rows, copies)
-    if max_leaves and max_leaves <= _TIGHT and rows.schema.task == "classification":
-        recipes.append(evolve(recipes[0], criterion="gini", penalty=0, max_depth=max_leaves - 1))
-    drafts = on_each("Drafting", len(recipes), None, partial(learn, lessons), recipes)
-    size = rows.weights.sum()
-    if recipes[0].penalty and all(trials.beat(mistakes(draft, size)) for draft in drafts):
-        drafts.append(learn(lessons, evolve(recipes[0], penalty=0)))  # The penalty stopped them.
-    return drafts
+def _say_gain(tree: Tree, larger: Tree, noise: float) -> None:
+    numbers = tree.schema.task == "regression"
+    after, before = (noise + cost(t, alpha=0, loss=_loss(t.schema)) for t in (larger, tree))
+    measure, left = ("RMSE", (after / before) ** 0.5) if numbers else ("log loss", after / before)
+    warn(
+        f"fit stopped at {MOST_RULES} rules. With max_leaves={larger.n_leaves}, the {measure} "
+        f"would be lower by up to {1 - left:.1%}."
+    )
 
 
-def _copies(n_rows: int) -> int:
-    """How many rows to imagine for each real one: six, or enough to make 2,400, within the cap."""
-    return min(round(_IMAGINED_ROWS / n_rows), max(6, 2400 // n_rows)) if n_rows >= FEW else 0
+def _least_leaf(data: Dataset, least: object) -> tuple[Floats, float]:
+    """What each row counts towards `min_samples_leaf`, and what a leaf's must add up to."""
+    if isinstance(least, Real) and not isinstance(least, bool):
+        if 0 < float(least) < 1:
+            return data.weights, float(least) * data.weights.sum() * (1 - TOLERANCE)
+        if isinstance(least, Integral) and int(least) >= 1:
+            return frequencies(data), float(int(least) > 1) * int(least)
+    raise PurtreeError(
+        f"min_samples_leaf must be a number of rows, or a share below 1, not {least!r}."
+    )
 
 
-def _first_recipe(rows: Dataset, monotonic: Any) -> Recipe:
-    """How the trial trees and the committee grow."""
-    if rows.schema.task == "regression":
-        return Recipe(min_samples_leaf=2 if len(rows) >= FEW else 1, monotonic=monotonic)
-    return Recipe(criterion="gain_ratio", penalty=1.0, monotonic=monotonic)
-
-
-def _last_recipes(trials: Trials, rows: Dataset, copies: int) -> list[Recipe]:
-    """How the drafts grow. Each real row then comes with its `copies`, and weighs as they do."""
-    recipe = _stopping(trials, rows, copies)
-    if rows.schema.task == "regression":
-        return [evolve(recipe, min_samples_leaf=max(recipe.min_samples_leaf, copies + 1))]
-    recipe = evolve(recipe, penalty=recipe.penalty * (_DRAFT_PENALTY * copies or 1))
-    return [recipe, evolve(recipe, criterion="entropy")]
-
-
-def _stopping(trials: Trials, rows: Dataset, copies: int) -> Recipe:
-    """The trials' recipe, but leaving whole the nodes that are too light to pay for a leaf."""
-    if rows.schema.task == "regression":
-        return trials.recipe
-    fewest = int(2 * trials.alpha * (copies + 1) / rows.weights.max())
-    return evolve(trials.recipe, min_samples_split=max(2, fewest))
+def _check_classes(data: Dataset) -> None:
+    most = max(_MANY_CLASSES, frequencies(data).sum() / 3)
+    for target, codes in zip(data.schema.targets, data.y, strict=True):
+        if len(target.levels) > most and (classes := len(np.unique(codes))) > most:
+            raise DataError(
+                f"{target.name!r} has {classes:,} classes in {len(data):,} rows, too few of each "
+                'to learn from. Is it a number? Then use task="regression". Or is it an '
+                "identifier, and another column the target?"
+            )

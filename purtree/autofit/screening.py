@@ -1,50 +1,55 @@
-"""Setting aside inputs with many categories that say nothing about the target.
+"""Inputs with many categories must earn their place.
 
-Some subset of 200 random categories always seems to help. So such an input must first pass an
-analysis of variance, in which its categories are credited with what they explain beyond chance.
+Some subset of 200 random categories always seems to help, and a name that only repeats what other
+inputs say invites a tree to learn its rows by heart. So a teacher is first trained without such
+inputs. One is let in if it explains that teacher's held-out mistakes: beyond chance, and by enough
+to be worth reading its lists.
 """
 
 import math
 
 import numpy as np
-from attrs import evolve
 
+from purtree.autofit.scores import totals
 from purtree.data.dataset import Dataset, assemble
-from purtree.growing.grow import grow
-from purtree.growing.recipe import Recipe
-from purtree.pruning.cost_complexity import cost
-from purtree.pruning.truncate import truncate
+from purtree.evaluation.metrics import mean
+from purtree.support.arrays import Floats
 
 _MANY = 20
 _DEVIATIONS = 3.5
-_STUMP = Recipe(categorical="multiway", max_depth=1)
+_NAMES_TO_A_RULE = 4
 
 
-def screen(rows: Dataset) -> Dataset:
-    """The rows, with such inputs missing throughout."""
-    idle = [
+def wide_inputs(rows: Dataset) -> list[int]:
+    """The places of the inputs that have many categories in these rows."""
+    return [
         place
         for place, column in enumerate(rows.schema.inputs)
-        if column.kind == "category" and len(column.levels) > _MANY and _is_idle(rows, place)
+        if column.kind == "category" and len(np.unique(rows.x[place])) > _MANY
     ]
-    if not idle:
+
+
+def without(rows: Dataset, places: list[int]) -> Dataset:
+    """The rows, with these inputs missing throughout."""
+    if not places:
         return rows
     x = rows.x.copy()
-    x[idle] = np.nan
+    x[places] = np.nan
     return assemble(rows.schema, x, rows.y, rows.weights)
 
 
-def _is_idle(rows: Dataset, place: int) -> bool:
-    column = rows.schema.inputs[place]
-    codes = np.nan_to_num(rows.x[place], nan=len(column.levels))  # A gap is one more category.
-    groups = evolve(column, levels=range(len(column.levels) + 1))
-    evenly = np.ones(len(rows))  # Chance works on rows. Weights by class would pass for a signal.
-    alone = assemble(evolve(rows.schema, inputs=[groups]), codes[None], rows.y, evenly)
-    stump, between = grow(alone, _STUMP, n_jobs=1), len(np.unique(codes)) - 1
-    within = len(rows) - between - 1
-    if between < _MANY or not within:
-        return not within
-    left = cost(stump, alpha=0)
-    explained = cost(truncate(stump, max_depth=0), alpha=0) - left
-    chance = 1 + _DEVIATIONS * math.sqrt(2 / between + 2 / within)
-    return explained / between <= chance * left / within
+def explains(codes: Floats, residuals: Floats, weights: Floats, price: float) -> bool:
+    """Whether the rows of a category share their residuals. `price` is a rule's, in nats.
+
+    The measure is the sum of products over pairs of rows in a category. By chance it is about 0.
+    """
+    groups = np.unique(codes, return_inverse=True)[1]
+    sizes = np.bincount(groups, weights)
+    errors = (residuals - mean(residuals, weights)[..., None]) * weights
+    own, squares = (totals(each, groups, len(sizes)) for each in (errors, errors**2))
+    shared = ((own**2 - squares) / sizes).sum()
+    lengths = (errors**2).sum(axis=(0, 1))
+    pairs = np.bincount(groups, lengths) ** 2 - np.bincount(groups, lengths**2)
+    chance = math.sqrt(2 * max((pairs / sizes**2).sum(), 0))
+    worth = 2 * price * lengths.sum() / weights.sum() * len(sizes) / _NAMES_TO_A_RULE
+    return bool(shared > max(_DEVIATIONS * chance, worth))

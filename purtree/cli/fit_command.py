@@ -20,7 +20,7 @@ from purtree.support.numbers import counted
 
 _USUAL_PRUNING = {"cart": "cost", "id3": "none", "c45": "pessimistic"}
 _METHOD_OF = {"alpha": "cost", "confidence": "pessimistic", "validation": "reduced-error"}
-_LIMITS = ("max_depth", "min_samples_split", "min_samples_leaf", "min_impurity_decrease")
+_CLASSIC = ("criterion", "min_samples_split", "min_impurity_decrease")
 _MANY = 20
 _SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
 _KINDS = {
@@ -37,6 +37,8 @@ class _Method:
     """The options that say how to learn."""
 
     max_leaves: int | None
+    max_depth: int | None
+    min_samples_leaf: float | None
     class_weight: Sequence[str]
     monotonic: dict[str, int] | None
     seed: int
@@ -58,6 +60,13 @@ def _take(settings: dict[str, Any], *names: str) -> dict[str, Any]:
 @options.columns_option("-t", "--target", required=True, help="What to predict.")
 @options.output
 @click.option("--max-leaves", type=click.IntRange(1), metavar="N", help="The most rules.")
+@click.option(
+    "--min-samples-leaf",
+    type=read_literal,
+    metavar="N|SHARE",
+    help="The fewest rows in a rule, or its least share of them.",
+)
+@click.option("--max-depth", type=int, metavar="N", help="The most tests on a path.")
 @click.option("--holdout", type=_SHARE, metavar="SHARE", help="Set rows aside, and test on them.")
 @options.layout
 @click.option("--task", type=click.Choice(get_args(Task)), help="If the target does not tell.")
@@ -73,9 +82,7 @@ def _take(settings: dict[str, Any], *names: str) -> dict[str, Any]:
 @options.monotonic
 @click.option("--recipe", type=click.Choice(list(_USUAL_PRUNING)), help="A classic method.")
 @click.option("--criterion", type=click.Choice(list(CRITERIA)), help="What splits are chosen by.")
-@click.option("--max-depth", type=int, metavar="N", help="The most tests on a path.")
 @click.option("--min-samples-split", type=int, metavar="N", help="The fewest rows to split.")
-@click.option("--min-samples-leaf", type=int, metavar="N", help="The fewest rows in a branch.")
 @click.option("--min-impurity-decrease", type=float, help="The least that a split must gain.")
 @click.option(
     "--prune",
@@ -102,7 +109,7 @@ def fit(data: str, output: str | None, holdout: float | None, layout: Any, **set
     reading = _take(settings, "encoding", "decimal", "date_format", "sheet")
     lists = _take(settings, "target", "ignore", "categorical", "ordered")
     columns = _take(settings, "levels", "task", "event", "weight", "keep_identifiers")
-    growth = {k: v for k, v in _take(settings, "criterion", *_LIMITS).items() if v is not None}
+    growth = {k: v for k, v in _take(settings, *_CLASSIC).items() if v is not None}
     method = _Method(**settings, growth=growth)
     pruning = _pruning(method)
     with abruptly_interruptible():
@@ -182,7 +189,10 @@ def _pruning(method: _Method) -> str | None:
 def _learn(rows: pt.Dataset, method: _Method, pruning: str | None) -> pt.Tree:
     weights = options.class_weight_in(rows.schema, method.class_weight)
     shared: dict[str, Any] = {"class_weight": weights, "monotonic": method.monotonic}
-    seed, n_jobs = method.seed, method.n_jobs
+    shared["max_depth"], seed, n_jobs = method.max_depth, method.seed, method.n_jobs
+    if (least := method.min_samples_leaf) is not None:
+        is_share = pruning is not None and isinstance(least, float) and 0 < least < 1
+        shared["min_weight_fraction_leaf" if is_share else "min_samples_leaf"] = least
     if pruning is None:
         return pt.fit(rows, max_leaves=method.max_leaves, seed=seed, n_jobs=n_jobs, **shared)
     name = method.recipe or "cart"

@@ -34,6 +34,9 @@ def round_evidence(tree: Tree) -> Tree:
 
     def visit(node: Node, children: list[Node]) -> Node:
         if isinstance(node, Split):
+            if tree.criterion.medians and node.summary:  # These do not add up.
+                own = join([_rounded(part, finest) for part in node.summary.parts])
+                return evolve(node, children=children, summary=own)
             pooled = tree.criterion.pool([child.summary for child in children])
             return evolve(node, children=children, summary=pooled or node.summary)
         if node.summary is None:
@@ -66,7 +69,7 @@ def _rounded(part: Part, decimals: int | None) -> Part:
 
 def _decimals(part: Moments) -> int:
     """Rows that all agree give their own value, less what adding them up has done to it."""
-    error = part.spread / math.sqrt(part.rows or 1)
+    error = part.spread / math.sqrt(max(part.rows, part.weight, 1))
     error = max(error, abs(part.centre) * 10**-_EXACT_DIGITS) or 1.0
     return max(-math.floor(math.log10(error)), -300)
 

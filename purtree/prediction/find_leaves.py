@@ -40,10 +40,12 @@ class Pieces:
     shares: Floats
 
 
-def find_leaves(tree: Tree, x: Floats) -> Ints:
-    """What `apply` gives, for a matrix with the codes of every input, such as `Dataset.x`."""
+def find_leaves(tree: Tree, x: Floats | Sequence[Floats]) -> Ints:
+    """What `apply` gives, for the codes of every input, such as `Dataset.x`."""
     columns = [x[tree.schema.index(column.name)] for column in tree.table.tested]
-    return find_ends(tree.table, Codes(columns, x.shape[1]), pinned=True, n_jobs=1)
+    return find_ends(
+        tree.table, Codes(columns, len(x[0]) if len(x) else np.shape(x)[1]), pinned=True, n_jobs=1
+    )
 
 
 def find_ends(table: NodeTable, codes: Codes, *, pinned: bool, n_jobs: int | None) -> Ints:

@@ -31,7 +31,9 @@ def read_inputs(estimator: Any, x: Any, *, fitting: bool) -> Table:
     return table if fitting else evolve(table, names=estimator._inputs)
 
 
-def read_training(estimator: Any, x: Any, y: Any, weights: Any) -> Dataset:
+def read_training(
+    estimator: Any, x: Any, y: Any, weights: Any, class_weight: Any = None
+) -> Dataset:
     """The rows to grow from, with every column kept and the task that the estimator names."""
     if y is None:
         name = type(estimator).__name__
@@ -48,8 +50,8 @@ def read_training(estimator: Any, x: Any, y: Any, weights: Any) -> Dataset:
             raise DataError(
                 "Unknown label type: y is continuous or infinite. For numbers, use TreeRegressor."
             )
-    if estimator.class_weight is not None:
-        weights = _by_class(estimator.class_weight, y, weights)
+    if class_weight is not None:
+        weights = _by_class(class_weight, y, weights)
     # A class stays among `classes_` even if none of its rows has any weight.
     dropping = weights is not None and not weights.all()
     levels = {name: np.unique(labels) for name, labels in targets.items()} if dropping else None

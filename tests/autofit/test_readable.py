@@ -30,6 +30,7 @@ def faults(data):
     return found
 
 
+@pytest.mark.filterwarnings("ignore:fit stopped")
 @pytest.mark.parametrize("name", sorted(catalogue()))
 def test_no_wide_line_no_long_number_and_no_long_header(name):
     assert faults(table(name)) == []

@@ -5,7 +5,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import purtree as pt
-from purtree.autofit.rounding import readable, tidy
+from purtree.autofit.rounding import readable
+from purtree.autofit.settling import settle
 
 numbers = st.floats(allow_nan=False)
 
@@ -21,7 +22,9 @@ def test_a_threshold_parts_its_two_values(low, high):
     [
         (0, 1, 0.5),
         (-1, 1.2, 0),
-        (1.9, 3.3, 2.6),
+        (1.9, 3.3, 3),
+        (1.9, 3.1, 2.5),
+        (1619.71, 1621.25, 1620),
         (1.9, 3.9, 3),
         (0.001, 0.002, 0.0015),
         (1e-9, 5e-8, 3e-8),
@@ -51,4 +54,4 @@ def test_branches_without_rows_go_and_a_test_of_gaps_says_so():
     inner = pt.Split(pt.Threshold("x", 3.3), (pt.Leaf("b"), pt.Leaf("a")), missing=0)
     tree = pt.Tree(data.schema, pt.Split(pt.Threshold("x", 9.0), (inner, pt.Leaf("b"))))
     expected = pt.Split(pt.IsMissing("x"), (pt.Leaf("a"), pt.Leaf("b")), missing=1)
-    assert tidy(tree, data).root == expected
+    assert settle(tree.root, data, data, data.weights, 0) == expected

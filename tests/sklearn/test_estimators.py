@@ -19,7 +19,7 @@ from sklearn.utils.estimator_checks import (
 )
 
 import purtree as pt
-from purtree.sklearn import TreeClassifier, TreeRegressor
+from purtree.sklearn import AutoTreeClassifier, AutoTreeRegressor, TreeClassifier, TreeRegressor
 
 X, CLASSES = make_classification(400, 6, n_informative=4, n_classes=3, random_state=0)
 X = X.astype(np.float32).astype(np.float64)
@@ -34,7 +34,9 @@ def customers(n_rows=200):
     return pd.DataFrame({"plan": plan, "age": age}), left
 
 
-@parametrize_with_checks([TreeClassifier(), TreeRegressor()])
+@parametrize_with_checks(
+    [TreeClassifier(), TreeRegressor(), AutoTreeClassifier(), AutoTreeRegressor()]
+)
 def test_scikit_learns_own_checks(estimator, check):
     check(estimator)
 
@@ -247,3 +249,23 @@ def test_poisson_and_its_ccp_alpha_are_scikit_learns():
     options = {"criterion": "poisson", "min_samples_leaf": 20, "ccp_alpha": 0.01}
     ours, theirs = TreeRegressor(**options).fit(x, y), DecisionTreeRegressor(**options).fit(x, y)
     assert ours.predict(x) == pytest.approx(theirs.predict(x))
+
+
+@pytest.mark.parametrize(
+    ("options", "theirs"),
+    [
+        ({}, {}),
+        ({"max_leaf_nodes": 2, "random_state": 3}, {"max_leaves": 2, "seed": 3}),
+        ({"min_samples_leaf": 0.3}, {"min_samples_leaf": 0.3}),
+        (
+            {"max_depth": 1, "class_weight": {"yes": 3}},
+            {"max_depth": 1, "class_weight": {"yes": 3}},
+        ),
+        ({"monotonic_cst": [0, 1]}, {"monotonic": {"age": 1}}),
+    ],
+)
+def test_the_auto_estimators_run_fit(options, theirs):
+    inputs, left = customers()
+    model = AutoTreeClassifier(**options).fit(inputs, left)
+    assert model.tree_ == pt.fit(pt.dataset(inputs, y=left), **theirs)
+    assert AutoTreeRegressor().fit(X, NUMBERS).tree_ == pt.fit(pt.dataset(X, y=NUMBERS))
