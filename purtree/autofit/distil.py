@@ -7,11 +7,13 @@ from attrs import evolve
 
 from purtree.autofit.evidence import thin
 from purtree.autofit.lessons import lessons
-from purtree.autofit.scores import standardized
+from purtree.autofit.scores import standardized, truth
 from purtree.autofit.screening import explains, wide_inputs, without
 from purtree.autofit.student import Aim, caught_up, drafts
-from purtree.autofit.teacher import Learn, train
+from purtree.autofit.teacher import Learn, Teacher, train
 from purtree.data.dataset import Dataset
+from purtree.evaluation.folds import deal
+from purtree.evaluation.metrics import predicted_codes
 from purtree.growing.recipe import Recipe
 from purtree.model.tree import Tree
 
@@ -49,6 +51,9 @@ def distil(rows: Dataset, limits: Recipe, learn: Learn, random: np.random.Genera
     idle = [c for c in wide if not explains(seen.x[c], teacher.residuals, seen.weights, price)]
     if idle != wide:
         teacher = train(without(seen, idle), share, learn, random)
+    if not numbers and _outdone(teacher, without(seen, idle), learn, random):
+        rows, aim = without(rows, idle), Aim.of(evolve(teacher, loss=0.0, skill=1.0), size)
+        return Drafts(drafts(rows, aim, limits, 0, learn), rows, aim)
     trust = 1 - share * (1 if numbers else 1 - teacher.skill)
     taught, aim = lessons(without(rows, idle), teacher, trust, random), Aim.of(teacher, size)
     least = max(limits.min_weight_fraction_leaf, 1 / max(len(rows), size))
@@ -56,3 +61,15 @@ def distil(rows: Dataset, limits: Recipe, learn: Learn, random: np.random.Genera
     if numbers and seen is rows:
         trees = [caught_up(tree, rows, teacher) for tree in trees]
     return Drafts(trees, taught, aim, numbers * (1 - trust**2) * size * teacher.loss)
+
+
+def _outdone(teacher: Teacher, rows: Dataset, learn: Learn, random: np.random.Generator) -> bool:
+    """Whether an unpruned tree is right more often on held-out rows, by more than chance.
+
+    The classes then have more detail than the teacher could learn, and next to no noise.
+    """
+    train, test = deal(rows, 3, random)[0]
+    held, rival = rows.take(test), learn(rows.take(train), Recipe(criterion="entropy"))
+    taught = (truth(held) - teacher.residuals[..., test]).argmax(axis=1)
+    won = (1.0 * (predicted_codes(rival, held) == held.y) - (taught == held.y)) * held.weights
+    return bool(won.sum() > np.sqrt((won**2).sum()))

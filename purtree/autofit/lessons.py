@@ -14,7 +14,7 @@ from purtree.support.arrays import Floats, Ints
 
 _MOST_COPIES = 8
 _MOST_IMAGINED = 16_000
-_MOST_CELLS = 400_000
+_MOST_CELLS = 700_000
 _MATE_TRUST = 0.3
 _BANDS = 10
 _DRAWS = 10

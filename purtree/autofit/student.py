@@ -27,13 +27,13 @@ _LEAST_PRICE = 0.5
 _ERRORS = 0.7
 _PROMISE = 0.15
 """A draft grows while splits gain this share of the price, since they may lead to better ones."""
-_MOST_CELLS = 1_000_000
+_MOST_CELLS = 1_600_000
 """Larger lessons get one draft."""
 _CRITERIA: dict[int, list[CriterionName]] = {
     0: ["squared_error"],
     1: ["gini"],
     2: ["gini", "entropy", "gain_ratio"],
-    3: ["entropy", "gain_ratio", "gini"],
+    3: ["entropy", "gain_ratio"],
 }
 """By the number of classes, the best first."""
 _RARE = 0.005
