@@ -9,7 +9,10 @@
 True
 """
 
+from purtree.audit.findings import Findings, findings
+from purtree.audit.remarks import Finding
 from purtree.audit.report import report
+from purtree.audit.segments import Segment, Segments, segments
 from purtree.autofit.fit import fit
 from purtree.comparing.changes import Change, Diff
 from purtree.comparing.check_monotonic import Monotonicity, check_monotonic
@@ -30,10 +33,16 @@ from purtree.editing.redecide import redecide
 from purtree.editing.refit import pin_missing, refit
 from purtree.editing.restrict import restrict
 from purtree.editing.simplify import simplify
-from purtree.evaluation.evaluate import ClassEvaluation, JointEvaluation, NumberEvaluation, evaluate
+from purtree.evaluation.evaluate import evaluate
+from purtree.evaluation.evaluations import (
+    ClassEvaluation,
+    GroupEvaluation,
+    JointEvaluation,
+    NumberEvaluation,
+)
 from purtree.evaluation.folds import group_folds, holdout, holdout_folds, time_folds
 from purtree.evaluation.importance import Importances, importances, permutation_importances
-from purtree.evaluation.metrics import score
+from purtree.evaluation.scoring import score
 from purtree.export.python import to_python
 from purtree.export.rule_table import RuleTable, to_csv, to_markdown, to_table
 from purtree.export.sql import to_sql
@@ -88,6 +97,9 @@ __all__ = [
     "Decision",
     "Diff",
     "Explanation",
+    "Finding",
+    "Findings",
+    "GroupEvaluation",
     "Importances",
     "IsMissing",
     "Joint",
@@ -111,6 +123,8 @@ __all__ = [
     "RuleError",
     "RuleTable",
     "Schema",
+    "Segment",
+    "Segments",
     "Split",
     "Stability",
     "Subset",
@@ -133,6 +147,7 @@ __all__ = [
     "entropy",
     "evaluate",
     "explain",
+    "findings",
     "fit",
     "fold",
     "force_split",
@@ -177,6 +192,7 @@ __all__ = [
     "restrict",
     "save",
     "score",
+    "segments",
     "simplify",
     "stability",
     "time_folds",

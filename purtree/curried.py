@@ -33,6 +33,9 @@ from purtree import (
     Decision,
     Diff,
     Explanation,
+    Finding,
+    Findings,
+    GroupEvaluation,
     Importances,
     IsMissing,
     Joint,
@@ -56,6 +59,8 @@ from purtree import (
     RuleError,
     RuleTable,
     Schema,
+    Segment,
+    Segments,
     Split,
     Stability,
     Subset,
@@ -102,6 +107,7 @@ diff = _curry(pt.diff)
 entropy = _curry(pt.entropy)
 evaluate = _curry_on_rows(pt.evaluate)
 explain = _curry_on_rows(pt.explain)
+findings = _curry(pt.findings)  # type: ignore[arg-type]  # As for `report`.
 fit = _curry(pt.fit)
 fold = _curry(pt.fold)
 force_split = _curry(pt.force_split)
@@ -145,6 +151,7 @@ report = _curry(pt.report)  # type: ignore[arg-type]  # Its **reading could hold
 restrict = _curry(pt.restrict)
 save = _curry(pt.save)
 score = _curry_on_rows(pt.score)
+segments = _curry(pt.segments)
 simplify = _curry(pt.simplify)
 stability = _curry(pt.stability)
 time_folds = _curry(pt.time_folds)

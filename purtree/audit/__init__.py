@@ -1,1 +1,1 @@
-"""The report: how each rule fares on new rows."""
+"""Segments, findings and the report: how each rule fares on new rows."""

@@ -1,4 +1,4 @@
-"""Estimates with 95% intervals, and when two of them differ."""
+"""Estimates with 95% intervals, and the population stability index."""
 
 import math
 from collections.abc import Sequence
@@ -6,16 +6,14 @@ from typing import NamedTuple
 
 _Z = 1.959963984540054
 _FEWEST = 5
-_NEGLIGIBLE = 0.05
 
 
 class Estimate(NamedTuple):
-    """A value, its interval, and the standard deviation of a single row."""
+    """A value and its interval."""
 
     value: float
     low: float
     high: float
-    deviation: float
 
 
 def rate(share: float, rows: float) -> Estimate:
@@ -27,7 +25,7 @@ def rate(share: float, rows: float) -> Estimate:
     variance, pull = max(share * (1 - share), 0), _Z**2 / rows
     middle = (share + pull / 2) / (1 + pull)
     half = math.sqrt(pull * variance + pull**2 / 4) / (1 + pull)
-    return Estimate(share, max(middle - half, 0), min(middle + half, 1), math.sqrt(variance))
+    return Estimate(share, max(middle - half, 0), min(middle + half, 1))
 
 
 def mean(centre: float, deviation: float, rows: float) -> Estimate:
@@ -37,26 +35,11 @@ def mean(centre: float, deviation: float, rows: float) -> Estimate:
     2.26
     """
     if rows < _FEWEST:
-        return Estimate(centre, -math.inf, math.inf, deviation)
+        return Estimate(centre, -math.inf, math.inf)
     free = rows - 1
     quantile = _Z + 2.3723 / free + 2.8225 / free**2 + 2.5558 / free**3  # Fisher's expansion.
     half = quantile * deviation / math.sqrt(free)
-    return Estimate(centre, centre - half, centre + half, deviation)
-
-
-def median(centre: float, mean_deviation: float, rows: float) -> Estimate:
-    """A median, with the interval that it has among normally distributed rows."""
-    return mean(centre, mean_deviation * math.pi / 2, rows)
-
-
-def differ(a: Estimate, b: Estimate) -> bool:
-    """Whether the intervals are apart, and the values by more than a twentieth of a deviation.
-
-    Without the second test, a million rows would find a difference everywhere.
-    """
-    apart = a.high < b.low or b.high < a.low
-    least = max(_NEGLIGIBLE * max(a.deviation, b.deviation), 1e-12 * abs(a.value))
-    return apart and abs(a.value - b.value) > least
+    return Estimate(centre, centre - half, centre + half)
 
 
 def stability_index(before: Sequence[float], after: Sequence[float]) -> float:

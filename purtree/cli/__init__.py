@@ -5,17 +5,30 @@ import gc
 
 import click
 
-from purtree.cli.audit_commands import check, export, refit, report
+from purtree.cli.audit_commands import annotate, check, export, refit
 from purtree.cli.diff_command import diff
 from purtree.cli.explain_command import explain
 from purtree.cli.fit_command import fit
 from purtree.cli.predict_commands import evaluate, predict
+from purtree.cli.review_commands import report, segments
 
 __all__ = ["main"]
 
 
 @click.group(
-    commands=[fit, predict, check, evaluate, explain, diff, refit, export, report],
+    commands=[
+        fit,
+        predict,
+        check,
+        evaluate,
+        segments,
+        explain,
+        diff,
+        refit,
+        annotate,
+        export,
+        report,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="purtree", prog_name="purtree")

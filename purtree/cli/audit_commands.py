@@ -1,4 +1,4 @@
-"""`purtree check`, `refit`, `export` and `report`."""
+"""`purtree check`, `refit`, `annotate` and `export`."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,12 +14,14 @@ from purtree.cli.provenance import noted, read_with_digest
 from purtree.comparing.counterexample import try_claim
 from purtree.data.encoding import find_class
 from purtree.data.numerals import read_literal
+from purtree.drawing.labels import plain
 from purtree.editing.digits import round_evidence
+from purtree.editing.redecide import disagreeing
 from purtree.export.sql_dialects import DIALECTS
 from purtree.model.nodes import summary_of
 from purtree.rules.load import read_fragment
 from purtree.support.errors import warn
-from purtree.support.numbers import counted
+from purtree.support.numbers import counted, listing
 
 _FORMATS: dict[str, Callable[..., str]] = {
     "sql": pt.to_sql,
@@ -52,6 +54,7 @@ def check(rules: str, monotonic: dict[str, int] | None, expect: Sequence[str]) -
     emit(f"{rules}: no gap, overlap or unreachable rule. The rules make a tree of {size}.")
     if tree.expectations:
         emit(f"{counted(len(tree.expectations), '`expect` line')}: proved.")
+    _warn_of_outcomes(tree)
     verdicts: list[object] = []
     for claim in expect:
         verdicts.append(try_claim(tree, read_fragment(claim, "claim", tree.schema)))
@@ -73,6 +76,7 @@ def check(rules: str, monotonic: dict[str, int] | None, expect: Sequence[str]) -
     metavar="CLASS=SHARE",
     help="Then give this one of two classes wherever it has at least this probability.",
 )
+@click.option("--redecide", is_flag=True, help="Then set each outcome from its new counts.")
 @options.reading
 def refit(
     rules: str,
@@ -81,36 +85,56 @@ def refit(
     layout: Any,
     class_weight: Sequence[str],
     cutoff: str | None,
+    redecide: bool,
     **reading: Any,
 ) -> None:
     """Count each rule's evidence afresh on DATA, as after an edit.
 
-    Outcomes, comments and `expect` lines stay. Rows are weighed as the file's header says.
+    Comments and `expect` lines stay, and so do outcomes, unless --redecide or --cutoff is given.
+    Rows are weighed as the file's header says.
     """
     check_output(output, rules, data)
     tree = pt.load(rules)
     weights = options.class_weight_in(tree.schema, class_weight)
     table, digest = read_with_digest(data, **reading)
     tree = pt.refit(tree, table, class_weight=weights)
+    chosen: Any = None
     if cutoff is not None:
         label, share = options.pair(cutoff, "CLASS=SHARE", last=True)
         chosen = {find_class(tree.schema.targets, label): read_literal(share)}
+    tree = round_evidence(tree)
+    if chosen or redecide:
         before, tree = tree, pt.redecide(tree, cutoff=chosen)
         click.echo(f"Rules with a new outcome: {_differing(before, tree) or 'none'}.", err=True)
-    elif (tree.decision.cutoff or tree.decision.costs) and (
-        stale := _differing(tree, pt.redecide(tree))
-    ):
-        warn(
-            f"These rules keep outcomes that the file's cut-off or costs would now change: {stale}."
-        )
-    tree = noted(round_evidence(tree), summary_of(tree.root).rows, digest)
+    _warn_of_outcomes(tree)
+    tree = noted(tree, summary_of(tree.root).rows, digest)
     emit(pt.to_rules(tree, layout=layout), output)
+
+
+def _warn_of_outcomes(tree: pt.Tree) -> None:
+    if names := disagreeing(tree):
+        warn(
+            f"These rules give other outcomes than their counts would: {listing(list(map(plain, names)))}. "
+            "Unless that is meant, use purtree refit --redecide."
+        )
 
 
 def _differing(one: pt.Tree, other: pt.Tree) -> str:
     """The names of the rules that give different outcomes in two trees of one shape."""
     each = zip(one.rule_names, one.leaves, other.leaves, strict=True)
-    return ", ".join(dict.fromkeys(name for name, a, b in each if a.outcome != b.outcome))
+    return listing([*dict.fromkeys(plain(name) for name, a, b in each if a.outcome != b.outcome)])
+
+
+@click.command(cls=Command)
+@options.rules
+@click.argument("text")
+@options.output
+@click.option("--at", metavar="RULE", help="The rule to comment on.  [default: the whole file]")
+@options.layout
+def annotate(rules: str, text: str, output: str | None, at: str | None, layout: Any) -> None:
+    """Add TEXT to the rules as a comment, which later steps keep and the report shows."""
+    check_output(output, rules)
+    emit(pt.to_rules(pt.annotate(pt.load(rules), text, at=at), layout=layout), output)
 
 
 @click.command(cls=Command)
@@ -179,15 +203,3 @@ def _for_sql(
         "label": None if label is None else find_class(targets, label),
         "target": target,
     }
-
-
-@click.command(cls=Command)
-@options.rules
-@options.data
-@options.output
-@click.option("--title", metavar="TEXT", help="The page's heading.")
-@options.reading
-def report(rules: str, data: str, output: str | None, **settings: Any) -> None:
-    """Write one HTML page for a reviewer, on how each rule fares on DATA."""
-    check_output(output, rules, data)
-    emit(pt.report(rules, data, **settings), output)

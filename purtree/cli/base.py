@@ -17,6 +17,7 @@ import click
 
 from purtree.support import progress
 from purtree.support.atomic import replacing
+from purtree.support.display import Table, Tabular
 from purtree.support.errors import PurtreeError, PurtreeWarning
 
 INTERRUPTED, PIPE_CLOSED, TERMINATED = 130, 141, 143
@@ -128,6 +129,12 @@ def emit(result: object, output: str | None = None) -> None:
     """Write a whole result, ending in a line break."""
     with writing(output) as write:
         write(str(result).removesuffix("\n") + "\n")
+
+
+def emit_tables(result: Tabular, output: str | None) -> None:
+    """Write a result as text or, if the file's name says so, its main table as CSV or Markdown."""
+    write = {".csv": Table.to_csv, ".md": Table.to_markdown}.get(Path(output or "").suffix.lower())
+    emit(write(result.main_table()) if write else result, output)
 
 
 def abruptly_interruptible() -> AbstractContextManager[None]:

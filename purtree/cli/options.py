@@ -75,6 +75,9 @@ def class_weight_in(schema: Schema, values: Sequence[str]) -> Any:
 rules = click.argument("rules", type=FILE)
 data = click.argument("data", type=FILE)
 output = click.option("-o", "--output", type=FILE, help="Write to this file.")
+table_output = click.option(
+    "-o", "--output", type=FILE, help="Write to this file: for .csv and .md, the main table."
+)
 layout = click.option(
     "--layout",
     type=click.Choice(["nested", "flat"]),

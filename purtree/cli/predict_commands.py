@@ -8,10 +8,11 @@ import numpy as np
 
 import purtree as pt
 from purtree.cli import options
-from purtree.cli.base import Command, check_output, emit, writing
+from purtree.cli.base import Command, check_output, emit_tables, writing
 from purtree.data.cells import Labels, from_array
 from purtree.data.sources.files import read_batches
 from purtree.data.table import Table
+from purtree.evaluation.groups import PERIODS
 from purtree.export.rule_table import probability_headings
 from purtree.support import progress
 from purtree.support.display import csv_cell
@@ -64,9 +65,7 @@ def _results(
     if probabilities:
         found = pt.predict_proba(tree, table)
         for place, shares in enumerate(found if targets[1:] else [found]):
-            for name, values in zip(
-                probability_headings(tree.schema, place), shares.T, strict=True
-            ):
+            for name, values in zip(probability_headings(tree, place), shares.T, strict=True):
                 yield name, from_array(values).labels()
 
 
@@ -81,7 +80,14 @@ def _lines(columns: Sequence[Labels]) -> str:
 @click.command(cls=Command)
 @options.rules
 @options.data
+@options.table_output
+@click.option("--by", metavar="COLUMN", help="Measure each group apart, on one line.")
+@click.option("--period", type=click.Choice(PERIODS), help="Group the dates of --by in these.")
 @options.reading
-def evaluate(rules: str, data: str, **reading: Any) -> None:
+def evaluate(
+    rules: str, data: str, output: str | None, by: str | None, period: Any, **reading: Any
+) -> None:
     """Measure the rules on rows whose outcome is known."""
-    emit(pt.evaluate(pt.load(rules), pt.read_table(data, **reading)))
+    check_output(output, rules, data)
+    tree, table = pt.load(rules), pt.read_table(data, **reading)
+    emit_tables(pt.evaluate(tree, table, by=by, period=period), output)

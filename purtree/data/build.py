@@ -120,6 +120,14 @@ def dataset(
     return assemble(schema, stack(codes, len(weights)), outcomes, weights)
 
 
+def read_target(series: Series, weights: Floats, *, classes: bool = False) -> tuple[Column, Floats]:
+    """A column as `dataset` would take it for a target, with its event; and its codes."""
+    task: Task | None = "classification" if classes else None
+    columns, y = _targets([series], task, _Declared(set(), set(), {}, False))
+    known, stated = ~np.isnan(y[0]), getattr(series.cells, "listed", False)
+    return with_events(columns, [stated], y[:, known], weights[known], None)[0], y[0]
+
+
 def _listed(levels: Any) -> dict[str, list[Value]]:
     if levels is not None and not isinstance(levels, Mapping):
         raise PurtreeError("levels must map each column's name to a list of its categories.")

@@ -12,7 +12,7 @@ from purtree.data.cells import from_objects
 from purtree.data.conversion import level_matcher, read_instants, read_levels, read_numbers
 from purtree.data.dataset import Dataset, assemble
 from purtree.data.inference import categorize
-from purtree.data.roles import read_weights
+from purtree.data.roles import weights_under
 from purtree.data.sources.frames import array_names, is_column, table_of
 from purtree.data.table import Series, Table
 from purtree.model.schema import Column, Schema
@@ -146,32 +146,36 @@ def find_class(targets: Sequence[Column], text: str) -> Value:
     return next((level for level in found if isinstance(level, Value)), text)
 
 
-def conform(
+def conform(schema: Schema, rows: Any, **options: Any) -> Dataset:
+    """The rows of `conform_rows`."""
+    return conform_rows(schema, rows, **options)[0]
+
+
+def conform_rows(
     schema: Schema,
     rows: Any,
     *,
     needed: Collection[str] | None = None,
     new_classes: bool = False,
     weighted: bool = False,
-) -> Dataset:
-    """Rows with known outcomes under a tree's schema. A `Dataset` keeps its weights.
+) -> tuple[Dataset, Array | None]:
+    """Rows with known outcomes under a tree's schema, and their positions unless that is all.
 
     Given `needed`, the other inputs need not be there, and may come back as missing. A class
     that the schema lacks is refused or, with `new_classes`, listed after the schema's own. If
     `weighted`, a table must have the column that the schema's weights came from.
     """
     if isinstance(rows, Dataset) and rows.schema == schema and not _requires(schema.inputs):
-        return rows
+        return rows, None
     table = table_of(rows)
     needed = {column.name for column in schema.inputs} if needed is None else needed
     table.require(column.name for column in schema.inputs if column.name in needed)
-    weights = rows.weights if isinstance(rows, Dataset) else read_weights(None, table)
-    if weighted and schema.weight is not None and not isinstance(rows, Dataset):
-        table.require([schema.weight], " The tree was counted with the weights in it.")
-        weights = read_weights(schema.weight, table)
+    weights = weights_under(schema, rows if isinstance(rows, Dataset) else table, needed=weighted)
     kept = None if weights.all() else np.flatnonzero(weights)
-    outcomes = [series.take(kept) for series in _outcomes(schema, rows, table)]
-    found = [_classes(*pair, new_classes) for pair in zip(schema.targets, outcomes, strict=True)]
+    outcomes = [outcome_cells(schema, t.name, rows, table).take(kept) for t in schema.targets]
+    found = [
+        read_outcomes(*pair, new_classes) for pair in zip(schema.targets, outcomes, strict=True)
+    ]
     targets, codes = zip(*found, strict=True)
     kept, y = keep_labelled(targets, stack(codes, len(codes[0])), kept)
     absent = np.broadcast_to(np.nan, y.shape[1])
@@ -180,19 +184,22 @@ def conform(
         for column in schema.inputs
     ]
     schema = schema if targets == schema.targets else evolve(schema, targets=targets)
-    return assemble(schema, stack(x, y.shape[1]), y, weights if kept is None else weights[kept])
+    return assemble(
+        schema, stack(x, y.shape[1]), y, weights if kept is None else weights[kept]
+    ), kept
 
 
-def _outcomes(schema: Schema, rows: Any, table: Table) -> list[Series]:
-    """The targets' cells. A `Dataset` knows its one target, whatever that is called."""
+def outcome_cells(schema: Schema, name: str, rows: Any, table: Table) -> Series:
+    """A target's cells. A `Dataset` knows its one target, whatever that is called."""
     if isinstance(rows, Dataset) and len(rows.y) == len(schema.targets) == 1:
-        given, wanted = rows.schema.targets[0].name, schema.targets[0].name
-        if wanted not in table and "y" in (given, wanted):
-            return [table[given]]
-    return [table[target.name] for target in schema.targets]
+        given = rows.schema.targets[0].name
+        if name not in table and "y" in (given, name):
+            return table[given]
+    return table[name]
 
 
-def _classes(target: Column, series: Series, extend: bool) -> tuple[Column, Array]:
+def read_outcomes(target: Column, series: Series, extend: bool) -> tuple[Column, Array]:
+    """A target's codes, and the target itself: if `extend`, with any new classes."""
     if not target.categorical:
         return target, read_numbers(series)
     series, labels = series.labelled()

@@ -8,13 +8,13 @@ from attrs import evolve
 
 from purtree.data.cells import plain
 from purtree.data.conversion import level_matcher, read_numbers
-from purtree.data.dataset import check_weights
+from purtree.data.dataset import Dataset, check_weights
 from purtree.data.sources.frames import cells_of, is_column, name_targets, table_of
 from purtree.data.table import Series, Table
-from purtree.model.schema import Column
+from purtree.model.schema import Column, Schema
 from purtree.model.values import affirmative
 from purtree.support.arrays import Floats
-from purtree.support.errors import DataError
+from purtree.support.errors import DataError, warn
 
 
 def names_in(names: Any) -> list[str]:
@@ -71,6 +71,24 @@ def read_weights(weight: Any, table: Table) -> Floats:
     if not weights.any():
         raise DataError("Every weight is zero, so there are no rows to learn from.")
     check_weights(weights[weights > 0])
+    return weights
+
+
+def weights_under(schema: Schema, rows: Dataset | Table, *, needed: bool = False) -> Floats:
+    """Each row's weight: a `Dataset`'s own, or that in the column which a tree was counted with.
+
+    Without that column a table is refused if it is `needed`. Otherwise each row counts once.
+    """
+    name = schema.weight
+    if isinstance(rows, Dataset):
+        weights, weighed = rows.weights, rows.schema.weight or (rows.weights != 1).any()
+    else:
+        if name is not None and needed:
+            rows.require([name], " The tree was counted with the weights in it.")
+        weighed = name is not None and name in rows
+        weights = read_weights(name if weighed else None, rows)
+    if name is not None and not weighed:
+        warn(f"The tree was weighted by {name!r}. These rows are not, so each counts once.")
     return weights
 
 

@@ -150,7 +150,10 @@ def labelled(
     weighted: bool = False,
     class_weight: ClassWeight = None,
 ) -> Dataset:
-    """Rows with known outcomes, of which only the columns that the tree tests are needed."""
+    """Rows with known outcomes, of which only the columns that the tree tests are needed.
+
+    They are weighed by the tree's own column of weights, which they must have if `weighted`.
+    """
     check_tree(tree)
     needed = {column.name for column in tree.table.tested}
     data = conform(tree.schema, rows, needed=needed, new_classes=new_classes, weighted=weighted)

@@ -4,18 +4,19 @@ import math
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from purtree.drawing.labels import plain, size
-from purtree.drawing.palette import ACCENT, INK, PAPER, class_colour, mix
+from purtree.drawing.palette import ACCENT, EVENT, INK, LINE, PAPER, class_colour, mix
 from purtree.model.nodes import Leaf, Node, walk
 from purtree.model.schema import Column
 from purtree.model.summaries import Counts, Moments, per_target
 from purtree.model.tree import Tree
-from purtree.model.values import Value
-from purtree.support.numbers import amount, estimate, percent
+from purtree.model.values import Value, typed
+from purtree.support.numbers import amount, counted, estimate, percent, say_rate
 
 _TICK = 0.015
+_TOPS = [step / 10**power for power in range(6, 0, -1) for step in (1, 2, 3, 5)]
 _BAND = mix(ACCENT, PAPER, 0.3)
 
 
@@ -29,17 +30,27 @@ class Span(NamedTuple):
 
 
 class Gauge(NamedTuple):
-    """The evidence on one target: the classes' shares, or a centre within its spread."""
+    """The evidence on one target: the classes' shares, or a centre within its spread.
+
+    For a target with an event, it is that class's `rate`.
+    """
 
     spans: list[Span]
     caption: str
+    rate: str = ""
+
+    @property
+    def words(self) -> str:
+        """The rate and the caption, on one line."""
+        return " · ".join(filter(None, [self.rate, self.caption]))
 
 
 @frozen
 class ClassScale:
-    """How a target's classes are shown."""
+    """How a target's classes are shown. Counts that are still `weighted` by class say so."""
 
     target: Column
+    weighted: bool
 
     def say(self, outcome: Value) -> str:
         return plain(outcome)
@@ -59,12 +70,47 @@ class ClassScale:
         ]
         if main is None:
             return Gauge(spans, size(counts))
+        if self.weighted:
+            rows = counted(counts.rows, "row")
+            return Gauge(spans, f"{rows} · {percent(counts.shares[main])}, weighted")
         right = f"{amount(counts.weights[main])} of {amount(counts.weight)}"
         return Gauge(spans, f"{right} · {percent(counts.shares[main])}")
 
     def detail(self, counts: Counts) -> str:
         weighed = zip(self.target.levels, counts.weights, strict=True)
         return ", ".join(f"{plain(level)}: {amount(weight)}" for level, weight in weighed if weight)
+
+
+@frozen
+class RateScale(ClassScale):
+    """How a target with an event is shown: by its rate, on one axis from 0 to `top`."""
+
+    event: Value
+    top: float
+
+    def colours(self, outcome: Value) -> tuple[str, str]:
+        colour = EVENT if typed(outcome) == typed(self.event) else LINE
+        return mix(colour, PAPER, 0.84), colour
+
+    def rate(self, counts: Counts) -> float:
+        return counts.weights[self.target.place(self.event)] / counts.weight
+
+    def headline(self, counts: Counts) -> str:
+        return f"{say_rate(self.rate(counts))} {plain(self.event)}{', weighted' * self.weighted}"
+
+    def shade(self, rate: float) -> str:
+        return mix(PAPER, EVENT, 0.03 + 0.52 * min(rate / self.top, 1))
+
+    def gauge(self, counts: Counts, outcome: Value | None) -> Gauge:
+        if not counts.weight:
+            return Gauge([], size(counts))
+        rate, events = self.rate(counts), counts.weights[self.target.place(self.event)]
+        spans = [Span(0.0, min(rate / self.top, 1), EVENT, main=True)] * (rate > 0)
+        whole = outcome is None or self.weighted
+        count = (
+            counted(counts.rows, "row") if whole else f"{amount(events)} of {amount(counts.weight)}"
+        )
+        return Gauge(spans, count, self.headline(counts))
 
 
 @frozen
@@ -106,11 +152,22 @@ def scales(tree: Tree) -> list[ClassScale] | list[NumberScale]:
     """A scale for each target."""
     targets = tree.schema.targets
     if tree.schema.task == "classification":
-        return [ClassScale(target) for target in targets]
+        return [_class_scale(tree, place) for place in range(len(targets))]
     reached = [
         [x for node in walk(tree.root) for x in _reach(node, t)] for t in range(len(targets))
     ]
     return [NumberScale(t, min(xs), max(xs)) for t, xs in zip(targets, reached, strict=True)]
+
+
+def _class_scale(tree: Tree, place: int) -> ClassScale:
+    target, weighted = tree.schema.targets[place], bool(tree.class_weight)
+    parts = [leaf.summary.parts[place] for leaf in tree.leaves if leaf.summary]
+    counts = [part for part in parts if isinstance(part, Counts) and part.weight]
+    if target.event_class is None or not counts:
+        return ClassScale(target, weighted)
+    scale = RateScale(target, weighted, target.event_class, 1.0)
+    highest = max(map(scale.rate, counts))
+    return evolve(scale, top=next((top for top in _TOPS if 0 < highest <= top), 1.0))
 
 
 def _reach(node: Node, target: int) -> list[float]:

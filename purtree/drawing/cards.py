@@ -8,21 +8,20 @@ from typing import Any, NamedTuple
 from attrs import frozen
 
 from purtree.data.encoding import read_row
-from purtree.drawing.bars import Gauge, scales
+from purtree.drawing.bars import scales
+from purtree.drawing.faces import Face, face_of, legend_of, notes_on
 from purtree.drawing.labels import label, plain, wrap
-from purtree.drawing.palette import BORDER, MUTED, PAPER, SHADE, class_colour
 from purtree.model.domains import Categories, Domain
 from purtree.model.nodes import Leaf, Node, Split, descend, is_listed, listed_rules, walk
+from purtree.model.real_counts import real_counts
 from purtree.model.regions import Region
 from purtree.model.schema import Column
-from purtree.model.summaries import per_target
 from purtree.model.tree import Tree, check_tree
-from purtree.model.wording import say_condition, say_outcome
+from purtree.model.wording import say_condition
 from purtree.support.errors import check_number
 from purtree.support.numbers import counted
 
 _DEEPEST = 12
-_LEGEND = 24
 
 
 class Branch(NamedTuple):
@@ -31,16 +30,6 @@ class Branch(NamedTuple):
     condition: str
     lines: list[str]
     missing: str
-
-
-class Face(NamedTuple):
-    """What a node says. `title` is the column that it tests, its outcome, or what it hides."""
-
-    title: str
-    gauges: list[Gauge]
-    detail: str
-    fill: str
-    stroke: str
 
 
 @frozen
@@ -89,20 +78,17 @@ def sketch(
     if max_depth is None:
         max_depth = _fitting_depth(tree, room)
     check_number("max_depth", max_depth, 0, whole=True)
-    cards = list(_cards(tree, max_depth, row))
-    notes = []
+    shown = real_counts(tree)
+    scaled = scales(shown)
+    cards = list(_cards(shown, scaled, max_depth, row))
+    notes = notes_on(tree, shown, scaled)
     if hidden := sum(card.hidden for card in cards):
         notes.append(
             f"Folded below depth {max_depth:,}: {hidden:,} of {tree.n_leaves:,} rules are hidden."
             f" A max depth of {tree.depth} shows all."
         )
-    if tree.blends:
-        notes.append("A row without a value is shared among the branches.")
-    if tree.schema.task == "regression" and tree.root.summary:
-        words = "median ± mean" if tree.criterion.medians else "mean ± standard"
-        notes.append(f"Bars show the {words} deviation.")
     heading = ", ".join(plain(target.name) for target in tree.schema.targets)
-    return Sketch(heading, _legend(tree), cards, notes)
+    return Sketch(heading, legend_of(scaled), cards, notes)
 
 
 def _fitting_depth(tree: Tree, room: int) -> int:
@@ -121,26 +107,16 @@ def _depths_below(split: Split, depth: int) -> list[int]:
     ]
 
 
-def _legend(tree: Tree) -> list[tuple[str, str]]:
-    targets = tree.schema.targets
-    named = [
-        (f"{plain(target.name)}: " * (len(targets) > 1) + plain(level), class_colour(place))
-        for target in targets
-        for place, level in enumerate(target.levels)
-    ]
-    if len(named) > _LEGEND:
-        named[_LEGEND - 1 :] = [(f"and {len(named) - _LEGEND + 1:,} more", PAPER)]
-    return named
-
-
-def _cards(tree: Tree, max_depth: int, row: Mapping[str, Any] | None) -> Iterator[Card]:
-    scaled, names = scales(tree), tree.rule_names
+def _cards(
+    tree: Tree, scaled: Sequence[Any], max_depth: int, row: Mapping[str, Any] | None
+) -> Iterator[Card]:
+    names = tree.rule_names
     total = tree.root.summary.weight if tree.root.summary else 0
     stack = [_Place(tree.root, None, None, 0, Region(tree.schema), row is not None)]
     index = passed = 0
     while stack:
         node, parent, branch, depth, _, lit = place = stack.pop()
-        face, rule, hidden = _face(node, scaled), "", 0
+        face, rule, hidden = face_of(node, scaled), "", 0
         if isinstance(node, Leaf):
             rule = plain(names[passed])
         elif depth >= max_depth and not lit:
@@ -190,22 +166,3 @@ def _branch(column: Column, domain: Domain, reached: Domain) -> Branch:
     lines = label(column, domain) if domain else ["never"]
     missing = ("or missing" if lines else "missing") if domain.missing else ""
     return Branch(say_condition(column, domain), lines, missing)
-
-
-def _face(node: Node, scaled: Sequence[Any]) -> Face:
-    given = per_target(node.outcome) if isinstance(node, Leaf) else [None] * len(scaled)
-    gauges, details = [], []
-    for scale, outcome, part in zip(
-        scaled, given, node.summary.parts if node.summary else (), strict=False
-    ):
-        named = f"{plain(scale.target.name)}: " * (len(scaled) > 1)
-        restate = named and not scale.target.categorical  # So that each line stands alone.
-        spans, caption = scale.gauge(part, None if restate else outcome)
-        gauges.append(Gauge(spans, named + caption))
-        details.append(named + scale.detail(part))
-    if isinstance(node, Split):
-        title = "the first that fits" if is_listed(node) else plain(node.test.column)
-        return Face(title, gauges, "\n".join(details), PAPER, BORDER)
-    title = ", ".join(scale.say(outcome) for scale, outcome in zip(scaled, given, strict=True))
-    colours = scaled[0].colours(given[0]) if len(scaled) == 1 else (SHADE, MUTED)
-    return Face(title, gauges, "\n".join([say_outcome(node.outcome), *details]), *colours)

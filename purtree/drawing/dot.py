@@ -46,7 +46,7 @@ def to_dot(
 
 def _node(index: int, card: Card) -> str:
     face = card.face
-    words = [*wrap(face.title), *(gauge.caption for gauge in face.gauges), *wrap(card.rule)]
+    words = [*wrap(face.title), *(gauge.words for gauge in face.gauges), *wrap(card.rule)]
     return _statement(
         str(index),
         label=words,

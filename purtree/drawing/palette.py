@@ -4,6 +4,8 @@
 _HUES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#e3d32b", "#6b7280")
 
 ACCENT = _HUES[0]
+EVENT = _HUES[5]
+ALARM = "#b3261e"
 HIGHLIGHT = "#a855f7"
 INK = "#1f2933"
 MUTED = "#52606d"

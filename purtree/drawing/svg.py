@@ -19,6 +19,7 @@ from purtree.support.errors import check_choice
 
 _NAME = 28  # The characters of a rule's name that a card has room for.
 _PAGE = 1100  # The width of a notebook, beyond which a picture is shrunk.
+_WHOLE, _SHRUNK = 64, 1.5  # The most leaves, and the most shrinking, of a page's whole picture.
 _MARGIN, _PAD, _GAP, _STEP, _STEM = 8, 9, 12, 34, 8
 _TITLE, _LABEL, _SMALL = 13, 11.5, 10.5  # Sizes of type.
 _TITLE_LINE, _LABEL_LINE, _GAUGE, _KEY_LINE = 17, 14, 24, 19
@@ -57,7 +58,11 @@ def to_svg(
 
 
 def page_wide(tree: Tree) -> Markup:
-    """The picture, folded until it fits a page without being shrunk."""
+    """The whole picture, if a page can shrink it and leave it legible; or else a folded one."""
+    if tree.n_leaves <= _WHOLE:
+        picture = _picture(sketch(tree, max_depth=tree.depth, row=None), None)
+        if picture.width <= _SHRUNK * _PAGE:
+            return picture.drawing
     for room in 32, 16, 8, 4:
         picture = _picture(sketch(tree, max_depth=None, row=None, room=room), None)
         if picture.width <= _PAGE:
@@ -150,13 +155,16 @@ def _label(branch: Branch | None, lit: bool) -> _Piece:
 
 def _card(card: Card) -> _Piece:
     face = card.face
+    if card.rule and face.gauges and (gauge := face.gauges[0]).rate:  # A leaf leads with its rate.
+        caption = f"{gauge.caption} → {wrap(face.title)[0]}"
+        face = face._replace(title=gauge.rate, gauges=[Gauge(gauge.spans, caption)])
     titles = wrap(face.title)
     aside = card.rule if len(card.rule) <= _NAME else card.rule[:_NAME] + "…"
     room = max(
         76,
         measure(titles[0], _TITLE, bold=True) + (measure(aside, _SMALL) + 10) * bool(aside),
         *(measure(line, _TITLE, bold=True) for line in titles),
-        *(measure(gauge.caption, _SMALL) for gauge in face.gauges),
+        *(measure(gauge.words, _SMALL) for gauge in face.gauges),
     )
     top = 6 + _TITLE_LINE * len(titles)
     width, height = room + 2 * _PAD, top + _GAUGE * len(face.gauges) + 6
@@ -173,7 +181,7 @@ def _card(card: Card) -> _Piece:
             _text(line, x, 2 + _TITLE_LINE * i, _TITLE, font_weight="bold", text_anchor=anchor)
             for i, line in enumerate(titles, 1)
         ),
-        _text(aside, width - _PAD, 2 + _TITLE_LINE, _SMALL, fill=MUTED, text_anchor="end"),
+        _text(aside, width - _PAD, 2 + _TITLE_LINE, _SMALL, text_anchor="end"),
         *(_gauge(gauge, top + 2 + _GAUGE * i, room) for i, gauge in enumerate(face.gauges)),
         class_="node",
     )
@@ -185,9 +193,7 @@ def _gauge(gauge: Gauge, y: float, room: float) -> Markup:
         tag("rect", x=_PAD + room * start, y=y, width=room * (end - start), height=6, fill=colour)
         for start, end, colour, _ in [Span(0.0, 1.0, BORDER), *gauge.spans]
     ]
-    caption = _text(
-        gauge.caption, _PAD + room / 2, y + 19, _SMALL, fill=MUTED, text_anchor="middle"
-    )
+    caption = _text(gauge.words, _PAD + room / 2, y + 19, _SMALL, text_anchor="middle")
     return tag("g", tag("g", *bars, style="clip-path:inset(0 round 3px)"), caption)
 
 
@@ -213,7 +219,9 @@ def _words(text: str, *, bold: bool = False, swatch: str | None = None) -> _Piec
     indent = 15 if swatch else 0
     drawing = tag(
         "g",
-        tag("rect", y=4.5, width=10, height=10, rx=3, fill=swatch) if swatch else None,
+        tag("rect", y=4.5, width=10, height=10, rx=3, fill=swatch, stroke=BORDER)
+        if swatch
+        else None,
         _text(text, indent, 13.5, _LABEL, font_weight="bold" if bold else None),
     )
     return _Piece(drawing, indent + measure(text, _LABEL, bold=bold), _KEY_LINE)

@@ -23,8 +23,8 @@ def to_text(
     >>> leaves = pt.Leaf("no", pt.Counts((9, 1), 10)), pt.Leaf("yes", pt.Counts((0, 30), 30))
     >>> print(to_text(pt.Tree(schema, pt.Split(pt.Threshold("age", 17.5), leaves, missing=1))))
     adult
-    ├─ age <= 17.5 → no            R1  █████████░  9 of 10 · 90%
-    └─ age > 17.5 or missing → yes  R2  ██████████  30 of 30 · 100%
+    ├─ age <= 17.5 → no            R1  █·········  10.0% yes · 1 of 10
+    └─ age > 17.5 or missing → yes  R2  ██████████  100% yes · 30 of 30
     """
     sketched = sketch(tree, max_depth=max_depth, room=_ENDS, row=row)
     cards = sketched.cards
@@ -60,7 +60,7 @@ def _headline(card: Card, heading: str) -> str:
 
 def _evidence(card: Card) -> str:
     return "  ".join(
-        f"{_bar(gauge) if card.rule else '':{_BAR}}  {gauge.caption}" for gauge in card.face.gauges
+        f"{_bar(gauge) if card.rule else '':{_BAR}}  {gauge.words}" for gauge in card.face.gauges
     )
 
 

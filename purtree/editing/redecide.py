@@ -1,5 +1,6 @@
 """Setting each leaf's outcome from its counts: as they are, by costs, or at a cut-off."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,6 +9,7 @@ from attrs import evolve
 from purtree.editing.mapping import map_leaves
 from purtree.model.decisions import Costs
 from purtree.model.nodes import Leaf
+from purtree.model.summaries import Moments, Outcome, Part, per_target
 from purtree.model.tree import Tree, check_tree
 from purtree.model.values import Value, typed
 
@@ -44,11 +46,43 @@ def redecide(
         tree = evolve(tree, decision=evolve(tree.decision, **given))
 
     def revise(leaf: Leaf) -> Leaf:
-        if leaf.summary is None or not all(getattr(p, "shares", True) for p in leaf.summary.parts):
-            return leaf
-        if not leaf.summary.rows and (leaf.name is not None or tree.table.has_lists):
-            return leaf
-        outcome = tree.decision.outcome(leaf.summary, tree.schema.targets)
+        outcome = _decided(tree, leaf)
         return leaf if typed(outcome) == typed(leaf.outcome) else evolve(leaf, outcome=outcome)
 
     return map_leaves(tree, revise)
+
+
+def disagreeing(tree: Tree) -> list[str]:
+    """The names of the rules to which `redecide` would give another outcome.
+
+    A number within one standard error of its rows' centre agrees, since it may have been rounded.
+    """
+    found = (
+        name
+        for name, leaf in zip(tree.rule_names, tree.leaves, strict=True)
+        if leaf.summary
+        and leaf.summary.rows
+        and any(
+            map(
+                _differ,
+                leaf.summary.parts,
+                per_target(leaf.outcome),
+                per_target(_decided(tree, leaf)),
+            )
+        )
+    )
+    return list(dict.fromkeys(found))
+
+
+def _decided(tree: Tree, leaf: Leaf) -> Outcome:
+    if leaf.summary is None or not all(getattr(p, "shares", True) for p in leaf.summary.parts):
+        return leaf.outcome
+    if not leaf.summary.rows and (leaf.name is not None or tree.table.has_lists):
+        return leaf.outcome
+    return tree.decision.outcome(leaf.summary, tree.schema.targets)
+
+
+def _differ(part: Part, given: Any, decided: Any) -> bool:
+    if isinstance(part, Moments):
+        return not math.isclose(given, decided, abs_tol=part.spread / math.sqrt(part.rows))
+    return typed(given) != typed(decided)

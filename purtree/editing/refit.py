@@ -13,7 +13,6 @@ from purtree.model.nodes import Leaf, Node, Split, descend, fold, from_walk
 from purtree.model.rebuilding import edited
 from purtree.model.summaries import Summary
 from purtree.model.tree import Tree, check_tree
-from purtree.support.errors import warn
 
 _Counted = tuple[WeightedRows, Summary]
 
@@ -48,8 +47,6 @@ def refit(
     counted = descend(tree.root, (rows, rows.summary(criterion)), hand_down)
     root = from_walk([evolve(node, summary=summary) for node, (_, summary) in counted])
     weight = data.schema.weight if isinstance(data, Dataset) else tree.schema.weight
-    if tree.schema.weight is not None and weight is None and (data.weights == 1).all():
-        warn(f"The tree was weighted by {tree.schema.weight!r}, and this dataset has no weights.")
     schema = evolve(tree.schema, weight=weight)
     return edited(tree, root, schema=schema, loss=criterion.loss, class_weight=class_weight)
 

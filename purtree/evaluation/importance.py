@@ -10,7 +10,16 @@ from attrs import frozen
 from purtree.data.dataset import assemble
 from purtree.data.weighted_rows import labelled
 from purtree.evaluation.folds import generator
-from purtree.evaluation.metrics import predicted_codes, score_of, standard_error
+from purtree.evaluation.metrics import standard_error
+from purtree.evaluation.scoring import (
+    Scoring,
+    is_blind,
+    label_of,
+    of_rates,
+    score_by,
+    scoring_for,
+    sign_of,
+)
 from purtree.model.nodes import Split
 from purtree.model.tree import Tree
 from purtree.pruning.gains import PruningLoss, gains, node_losses
@@ -22,12 +31,22 @@ from purtree.support.errors import check_number
 class Importances(Tabular, Mapping[str, float]):
     """A mapping from each input, in the schema's order, to its importance.
 
-    `errors` has the standard errors of importances that were estimated by sampling.
+    `errors` has the standard errors of importances that were estimated by shuffling, and `scoring`
+    is the measure that the shuffling made worse.
     """
 
     columns: tuple[str, ...]
     amounts: tuple[float, ...]
     errors: tuple[float, ...] | None = None
+    scoring: Scoring | None = None
+
+    @property
+    def meaning(self) -> str:
+        """What shuffling did to the measure, in words."""
+        if self.scoring is None:
+            return ""
+        change = "Fall" if sign_of(self.scoring) > 0 else "Rise"
+        return f"{change} in {label_of(self.scoring)} when shuffled"
 
     def __getitem__(self, column: str) -> float:
         if column not in self.columns:
@@ -44,7 +63,7 @@ class Importances(Tabular, Mapping[str, float]):
         """The inputs, the most important first."""
         lists = [self.columns, self.amounts, *filter(None, [self.errors])]
         rows = sorted(zip(*lists, strict=True), key=lambda row: -row[1])
-        return [Table(["input", "importance", "standard error"][: len(lists)], rows)]
+        return [Table(["input", "importance", "standard error"][: len(lists)], rows, self.meaning)]
 
 
 def importances(tree: Tree, *, loss: PruningLoss = None) -> Importances:
@@ -66,11 +85,12 @@ def importances(tree: Tree, *, loss: PruningLoss = None) -> Importances:
 
 
 def permutation_importances(
-    tree: Tree, data: Any, *, repeats: int = 5, seed: int = 0
+    tree: Tree, data: Any, *, scoring: Scoring | None = None, repeats: int = 5, seed: int = 0
 ) -> Importances:
-    """How far `score` falls on `data` when one input's values are shuffled among the rows.
+    """How much worse `score` gets on `data` when one input's values are shuffled among the rows.
 
-    Give it rows that the tree has not seen, and it credits only what holds on new data.
+    Give it rows that the tree has not seen, and it credits only what holds on new data. The
+    default `scoring` is that of `cross_validate`.
 
     >>> data = pt.dataset({"a": range(40), "b": [7] * 40}, y=["low"] * 20 + ["high"] * 20)
     >>> found = permutation_importances(pt.grow(data), data)
@@ -79,15 +99,18 @@ def permutation_importances(
     """
     check_number("repeats", repeats, 1, whole=True)
     rows, random = labelled(tree, data, new_classes=True), generator(seed)
-    before = score_of(predicted_codes(tree, rows), rows)
+    measure = scoring_for(scoring, rows)
+    before = score_by(measure, tree, rows)
+    if scoring is None and measure == "accuracy" and is_blind(before, rows):
+        before = score_by(measure := of_rates(rows), tree, rows)
     falls = np.zeros((len(rows.x), repeats))
     scratch = rows.x.copy()
     shuffled = assemble(rows.schema, scratch, rows.y, rows.weights)  # A view of `scratch`.
     for place in [tree.schema.index(column.name) for column in tree.table.tested]:
         for repeat in range(repeats):
             random.shuffle(scratch[place])
-            after = score_of(predicted_codes(tree, shuffled), rows)
-            falls[place, repeat] = before - after
+            falls[place, repeat] = sign_of(measure) * (before - score_by(measure, tree, shuffled))
         scratch[place] = rows.x[place]
     names = tuple(column.name for column in tree.schema.inputs)
-    return Importances(names, tuple(falls.mean(axis=1).tolist()), tuple(map(standard_error, falls)))
+    means = tuple((falls.mean(axis=1) + 0.0).tolist())
+    return Importances(names, means, tuple(map(standard_error, falls)), measure)

@@ -8,25 +8,10 @@ from typing import Any
 import numpy as np
 
 from purtree.data.dataset import Dataset
-from purtree.data.weighted_rows import labelled
 from purtree.model.tree import Tree
 from purtree.prediction.batch import predict
 from purtree.prediction.find_leaves import find_leaves
 from purtree.support.arrays import Array, Floats
-
-
-def score(tree: Tree, data: Any) -> float:
-    """Accuracy for classes, and R² for numbers, on rows whose target is known.
-
-    `data` is a `Dataset`, or a file or table with the target's column. With several targets a
-    row is right only if all are, and R² is their mean, as in scikit-learn.
-
-    >>> data = pt.dataset({"x": [1, 2, 3, 4]}, y=list("aaba"))
-    >>> score(pt.grow(data, pt.cart(max_depth=1)), data)
-    0.75
-    """
-    rows = labelled(tree, data, new_classes=True)
-    return float(score_of(predicted_codes(tree, rows), rows))
 
 
 def predicted_codes(tree: Tree, data: Dataset) -> Floats:
@@ -40,7 +25,7 @@ def predicted_codes(tree: Tree, data: Dataset) -> Floats:
 
 
 def score_of(predicted: Floats, data: Dataset) -> Floats:
-    """The `score` of some predictions, or of each of a stack of them."""
+    """The accuracy, or the R², of some predictions, or of each of a stack of them."""
     if data.schema.task == "classification":
         return mean((predicted == data.y).all(axis=-2), data.weights)
     return np.asarray(r_squared(predicted, data.y, data.weights).mean(axis=-1))
@@ -63,18 +48,10 @@ def r_squared(predicted: Floats, truth: Floats, weights: Floats) -> Floats:
     return np.where(varies, 1 - left, (predicted == truth).all(axis=-1))
 
 
-def area_under_curve(ranking: Floats, positive: Array, weights: Floats) -> float | None:
-    """The chance that a positive row outranks a negative one; None if either kind is absent.
-
-    >>> area_under_curve(np.array([0.1, 0.5, 0.5]), np.array([False, False, True]), np.ones(3))
-    0.75
-    """
-    if positive.all() or not positive.any():
-        return None
-    ranks = np.unique(ranking).searchsorted(ranking)
-    ups, downs = (np.bincount(ranks, weights * side) for side in (positive, ~positive))
-    ups, downs = ups / ups.sum(), downs / downs.sum()
-    return float((ups * (downs.cumsum() - downs / 2)).sum())
+def root_mean_square(misses: Floats, weights: Floats) -> float:
+    """Of one target's errors, at any scale."""
+    unit = np.abs(misses).max() or 1.0
+    return float(unit * mean((misses / unit) ** 2, weights) ** 0.5)
 
 
 def standard_error(samples: Any) -> float:

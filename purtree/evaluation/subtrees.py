@@ -2,7 +2,8 @@
 
 A row that reaches a leaf of the whole tree is answered, in a cut tree, by the highest node above
 that leaf which was cut. So the rows are sent down once, and the rest is a look-up. A blended
-answer comes from several leaves, so a tree that blends has each subtree tried whole.
+answer comes from several leaves, so a tree that blends has each subtree tried whole, as has any
+that is scored by a function.
 """
 
 from collections.abc import Sequence
@@ -12,9 +13,12 @@ from attrs import frozen
 from toolz import groupby
 
 from purtree.data.dataset import Dataset
-from purtree.evaluation.metrics import predicted_codes, score, score_of
+from purtree.evaluation.answers import Answers
+from purtree.evaluation.scoring import MEASURES, Scoring, score_by
+from purtree.model.answers import probabilities_at
 from purtree.model.nodes import summary_of
 from purtree.model.rebuilding import cut_back
+from purtree.model.row_errors import RowError, row_error
 from purtree.model.tree import Tree
 from purtree.prediction.find_leaves import find_leaves
 from purtree.pruning.cost_complexity import prune
@@ -46,18 +50,20 @@ class Cutting:
 
 
 def try_cuttings(
-    tree: Tree, cuttings: Sequence[Cutting], test: Dataset
+    tree: Tree, cuttings: Sequence[Cutting], test: Dataset, scoring: Scoring
 ) -> dict[Cutting, tuple[float, int]]:
     """For each cutting, the `score` and the number of leaves that `cutting(tree)` has."""
     table, losses, reached = tree.table, node_losses(tree, None), _reached(tree, test)
     places, parents = np.arange(len(table.nodes)), np.array(table.parents[1:], np.int64)
+    named = MEASURES[scoring] if isinstance(scoring, str) and not tree.blends else None
+    chances = _node_chances(tree) if named and named.of_chances else []
 
     def measure(splitting: Array) -> tuple[float, int]:
         is_leaf = ~splitting & np.append(True, splitting[parents])
-        if tree.blends:
-            return score(cut_back(tree, is_leaf.tolist()), test), int(is_leaf.sum())
+        if named is None:
+            return score_by(scoring, cut_back(tree, is_leaf.tolist()), test), int(is_leaf.sum())
         answering = np.maximum.accumulate(places * is_leaf)[reached]
-        return float(score_of(table.node_codes.take(answering, 1), test)), int(is_leaf.sum())
+        return named.of(Answers(answering, table.node_codes, chances), test), int(is_leaf.sum())
 
     results, measured = {}, {}
     for limits, alike in groupby(lambda c: (c.max_depth, c.min_samples_split), cuttings).items():
@@ -74,19 +80,23 @@ def try_cuttings(
     return results
 
 
-def errors_at(tree: Tree, loss: PruningLoss, alphas: Floats, test: Dataset) -> Floats:
+def errors_at(
+    tree: Tree, loss: PruningLoss, alphas: Floats, test: Dataset, scoring: str | None = None
+) -> Floats:
     """Σw·error and Σw·error² over the rows (two rows), for T_α at each of the rising `alphas`.
 
     Each row climbs from its leaf, and counts at each node for the αs that make that node a leaf.
     """
+    error = row_error(tree.criterion, scoring)
     if tree.blends:
-        return _errors_of_whole_trees(tree, loss, alphas, test)
+        return _errors_of_whole_trees(tree, loss, alphas, test, error)
+    answers = _node_chances(tree) if error.of_chances else tree.table.node_codes
     parents, size = np.array(tree.table.parents), len(alphas)
     starts = np.append(alphas.searchsorted(cut_alphas(tree, loss=loss)), size)
     nodes, rows, steps = _reached(tree, test), np.arange(len(test)), np.zeros((2, size + 1))
     while len(nodes):
         above = parents[nodes]
-        errors = row_errors(tree, tree.table.node_codes[:, nodes], test.y[:, rows])
+        errors = error([each[nodes] for each in answers], test.y[:, rows])
         for power, step in enumerate(steps, 1):
             amounts = test.weights[rows] * errors**power
             np.add.at(step, starts[nodes], amounts)
@@ -95,19 +105,33 @@ def errors_at(tree: Tree, loss: PruningLoss, alphas: Floats, test: Dataset) -> F
     return steps.cumsum(axis=1)[:, :size]
 
 
-def _errors_of_whole_trees(tree: Tree, loss: PruningLoss, alphas: Floats, test: Dataset) -> Floats:
+def _errors_of_whole_trees(
+    tree: Tree, loss: PruningLoss, alphas: Floats, test: Dataset, error: RowError
+) -> Floats:
     path = pruning_path(tree, loss=loss)
     steps = (np.searchsorted(path.alphas, alphas, side="right") - 1).tolist()
     sums = {}
     for step in set(steps):
-        errors = row_errors(tree, predicted_codes(path[step].tree, test), test.y)
+        errors = row_errors(path[step].tree, test, error)
         sums[step] = errors @ test.weights, errors**2 @ test.weights
     return np.array([sums[step] for step in steps]).T
 
 
-def row_errors(tree: Tree, predicted: Floats, truth: Floats) -> Floats:
-    """Each row's error, averaged over the targets."""
-    return np.asarray(tree.criterion.errors(predicted, truth).mean(axis=0))
+def row_errors(tree: Tree, test: Dataset, error: RowError) -> Floats:
+    """Each row's error under a whole tree."""
+    found = Answers.of(tree, test)
+    return error(
+        [each[found.index] for each in (found.chances if error.of_chances else found.codes)], test.y
+    )
+
+
+def _node_chances(tree: Tree) -> list[Floats]:
+    """For each target, the probabilities that each node would give as a leaf."""
+    leaves = [tree.table.as_leaf(node) for node in tree.table.nodes]
+    return [
+        np.array([probabilities_at(leaf, place, target, tree.decision) for leaf in leaves])
+        for place, target in enumerate(tree.schema.targets)
+    ]
 
 
 def _reached(tree: Tree, data: Dataset) -> Ints:

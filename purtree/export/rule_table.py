@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
+from purtree.model.real_counts import real_counts
 from purtree.model.regions import leaf_regions
-from purtree.model.schema import Schema
-from purtree.model.summaries import Moments
+from purtree.model.summaries import Counts, Moments
 from purtree.model.tree import Tree, check_tree
 from purtree.model.wording import say_value
 from purtree.support.display import Table, Tabular
@@ -65,17 +65,33 @@ def to_markdown(tree: Tree) -> str:
     return to_table(tree).table.to_markdown()
 
 
-def probability_headings(schema: Schema, place: int) -> list[str]:
-    """The heading of each class's probability, which names the target if there are several."""
-    target = schema.targets[place]
-    start = f"{target.name} = " if schema.targets[1:] else ""
-    return [f"P({start}{v if isinstance(v, str) else say_value(v)})" for v in target.levels]
+def probability_headings(tree: Tree, place: int) -> list[str]:
+    """The heading of each class's probability. One that is weighted by class says so."""
+    return [f"{'weighted ' * bool(tree.class_weight)}P({each})" for each in _classes(tree, place)]
+
+
+def _classes(tree: Tree, place: int) -> list[str]:
+    """Each class of a target, which is named if there are several."""
+    target = tree.schema.targets[place]
+    start = f"{target.name} = " if tree.schema.targets[1:] else ""
+    return [f"{start}{v if isinstance(v, str) else say_value(v)}" for v in target.levels]
+
+
+def _real_counts(tree: Tree) -> list[tuple[str, Sequence[object]]]:
+    """Each class's count, where the probabilities are weighted and so do not tell it."""
+    real = real_counts(tree)
+    if real is tree:
+        return []
+    summaries = [leaf.summary for leaf in real.leaves]
+    return [
+        (f"count of {name}", [s.weights[k] if isinstance(s, Counts) else None for s in summaries])
+        for k, name in enumerate(_classes(tree, 0))
+    ]
 
 
 def _evidence(tree: Tree, place: int, label: str) -> list[tuple[str, Sequence[object]]]:
-    target = tree.schema.targets[place]
-    if target.categorical:
-        headings = probability_headings(tree.schema, place)
-        return list(zip(headings, tree.table.probabilities[place].T.tolist(), strict=True))
+    if tree.schema.targets[place].categorical:
+        chances = tree.table.probabilities[place].T.tolist()
+        return [*_real_counts(tree), *zip(probability_headings(tree, place), chances, strict=True)]
     parts = [leaf.summary and leaf.summary.parts[place] for leaf in tree.leaves]
     return [(f"spread{label}", [p.spread if isinstance(p, Moments) else None for p in parts])]

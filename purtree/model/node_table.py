@@ -143,6 +143,11 @@ class NodeTable:
         """The code of each leaf's outcome, in the form of `Dataset.y`."""
         return self._codes(self.leaves)
 
+    @property
+    def is_uniform(self) -> bool:
+        """Whether every leaf gives the same outcome."""
+        return bool((self.leaf_codes == self.leaf_codes[:, :1]).all())
+
     @cached_property
     def node_codes(self) -> Floats:
         """Likewise for what each node would give as a leaf."""

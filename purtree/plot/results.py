@@ -9,7 +9,7 @@ from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from purtree.drawing.palette import ACCENT, INK, LINE, PAPER, class_colour
 from purtree.evaluation import importance
-from purtree.evaluation.evaluate import ClassEvaluation
+from purtree.evaluation.evaluations import ClassEvaluation
 from purtree.model.tree import Tree
 from purtree.plot.axes import name_ticks, prepared
 from purtree.selection.pruning_table import PruningTable
@@ -81,8 +81,9 @@ def importances(of: Tree | Mapping[str, float], *, top: int = 20, ax: Axes | Non
     check_number("top", top, 1, whole=True)
     found = importance.importances(of) if isinstance(of, Tree) else of
     names = sorted(filter(found.get, found), key=lambda name: -found[name])[:top]
+    shuffled = getattr(found, "meaning", "")
     errors = dict(zip(found, getattr(found, "errors", None) or (), strict=False))
-    ax = prepared(ax, "fall in score when shuffled" if errors else "importance", "")
+    ax = prepared(ax, shuffled or "importance", "")
     whiskers = [errors[name] for name in names] if errors else None
     lengths = [found[name] for name in names]
     bars = ax.barh(range(len(names)), lengths, 0.65, xerr=whiskers, color=ACCENT, ecolor=LINE)

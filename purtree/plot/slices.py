@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import Normalize
@@ -230,7 +230,7 @@ def _view(
     targets = [column.name for column in schema.targets]
     check_choice("target", target, [None, *targets])
     given = encode_row([schema[name] for name in fixed or {}], fixed or {})
-    rows = conform(schema, data, needed={*tested, *shown}, new_classes=True)
+    rows = conform(evolve(schema, weight=None), data, needed={*tested, *shown}, new_classes=True)
     axes = [_Axis.of(schema[name], rows.x[schema.index(name)], i) for i, name in enumerate(shown)]
     held = {name: given.get(name, _typical(rows, name)) for name in tested if name not in shown}
     if tree.blends and np.isnan(list(held.values())).any():

@@ -5,12 +5,14 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from attrs import frozen
 
+from purtree.data.class_weights import has_rare_class
 from purtree.data.dataset import Dataset
 from purtree.data.weighted_rows import WeightedRows, fold_rows, labelled
-from purtree.model.answers import votes_at
+from purtree.model.answers import probabilities_at, votes_at
 from purtree.model.factors import ClassWeight
 from purtree.model.nodes import Leaf, Node, Split
 from purtree.model.rebuilding import pruned
+from purtree.model.row_errors import RowError, row_error
 from purtree.model.schema import Column
 from purtree.model.summaries import per_target
 from purtree.model.tree import Tree, check_tree
@@ -25,13 +27,15 @@ def prune_reduced_error(
     tree: Tree,
     validation: Any,
     *,
+    scoring: str | None = None,
     ties: Literal["prune", "keep"] = "prune",
     class_weight: ClassWeight = None,
 ) -> Tree:
     """Make a leaf of each subtree, bottom up, where that lowers the error on `validation`.
 
-    The error is the weight of the wrong classes or, for numbers, the tree's own loss. Where it
-    stays the same, as under a node that no row reaches, `ties` decides. `class_weight` weighs
+    `scoring` is any measure of `score` but AUC. By default the error is the tree's own loss for
+    numbers, the Brier score where a class is rare, and else the weight of the wrong classes. Where
+    it stays the same, as under a node that no row reaches, `ties` decides. `class_weight` weighs
     the validation rows, as it does in a recipe, and is by default the tree's own.
 
     >>> tree = pt.grow(pt.dataset({"x": range(8)}, y=list("aaabbbab")))
@@ -46,10 +50,13 @@ def prune_reduced_error(
         new_classes=True,
         class_weight=tree.class_weight if class_weight is None else class_weight,
     )
-    voting = tree.blends and tree.schema.task == "classification"
+    error = row_error(
+        tree.criterion, "brier" if scoring is None and has_rare_class(data) else scoring
+    )
+    voting = error.of_chances or (tree.blends and tree.schema.task == "classification")
     width = sum(len(target.levels) if voting else 1 for target in tree.schema.targets)
     trial = _Trial(
-        tree, data, ties, voting, np.zeros((len(data), width)), np.zeros((len(data), width))
+        tree, data, error, ties, voting, np.zeros((len(data), width)), np.zeros((len(data), width))
     )
     everyone = WeightedRows(data, np.arange(len(data)), np.ones(len(data)))
     if tree.blends:
@@ -72,7 +79,8 @@ class _Answered(NamedTuple):
 
 @frozen
 class _Trial:
-    """An *answer* is a line of numbers: each target's code or, if `voting`, a vote for each class.
+    """An *answer* is a line of numbers: each target's code or, if `voting`, a vote for each class,
+    which is its probability if the error is of those.
 
     The rows' weights here are their parts. A row that a blending split has divided is judged
     whole, so `totals` keeps each row's answer from the tree as it stands.
@@ -80,6 +88,7 @@ class _Trial:
 
     tree: Tree
     data: Dataset
+    row_error: RowError
     ties: str
     voting: bool
     totals: Floats
@@ -90,10 +99,11 @@ class _Trial:
             targets = self.tree.schema.targets
             answer = list(map(Column.encode, targets, per_target(node.outcome)))
             if self.voting:
+                votes = probabilities_at if self.row_error.of_chances else votes_at
                 answer = [
                     vote
                     for t, each in enumerate(targets)
-                    for vote in votes_at(node, t, each, self.tree.decision)
+                    for vote in votes(node, t, each, self.tree.decision)
                 ]
             return _Answered(node, rows.places, rows.weights[:, None] * np.array(answer))
         answers = np.concatenate([each.answers for each in below])
@@ -121,8 +131,9 @@ class _Trial:
         return leaf
 
     def error(self, rows: WeightedRows, answers: Floats) -> float:
-        predicted = answers.T
+        given: Any = answers.T
         if self.voting:
             ends = np.cumsum([len(target.levels) for target in self.tree.schema.targets])
-            predicted = np.array([most_voted(votes) for votes in np.split(answers, ends[:-1], 1)])
-        return rows.error(predicted, self.tree.criterion)
+            given = np.split(answers, ends[:-1], 1)
+            given = given if self.row_error.of_chances else list(map(most_voted, given))
+        return float(self.row_error(given, rows.y) @ rows.weights)

@@ -28,7 +28,7 @@ from purtree.rules.faults import Fault
 from purtree.rules.header import Header
 from purtree.rules.literals import read_code, refuse_repeats
 from purtree.rules.tokens import Syntax, Token
-from purtree.support.numbers import say_number
+from purtree.support.numbers import say_number, say_rate
 
 _HEAVIEST, _LARGEST_WHOLE = 1e308, 1e15
 
@@ -53,7 +53,7 @@ def write_evidence(node: Node, header: Header, silent: Summary | None = None) ->
         return ""
     each = zip(summary.parts, header.schema.targets, _outcomes(outcome), strict=False)
     parts = (
-        _write_counts(part, target)
+        _write_counts(part, target, bool(header.class_weight))
         if isinstance(part, Counts)
         else _write_moments(part, header.criterion, given)
         for part, target, given in each
@@ -71,7 +71,7 @@ def _write_moments(part: Moments, criterion: Criterion, outcome: float | None) -
     return ", ".join(figures) + _write_rows(part)
 
 
-def _write_counts(part: Counts, target: Column) -> str:
+def _write_counts(part: Counts, target: Column, weighted: bool) -> str:
     """Each class that has any weight. Of two: both, or the event and a whole total."""
     weights, event = part.borrowed or part.weights, target.event_class
     total, is_pair = math.fsum(weights), len(weights) == 2
@@ -81,15 +81,9 @@ def _write_counts(part: Counts, target: Column) -> str:
         place = target.place(event)
         if is_pair and total < _LARGEST_WHOLE and not any(weight % 1 for weight in weights):
             figures = {place: f"{figures[place]} of {say_number(total)}"}
-        figures[place] += f" ({_say_percent(weights[place] / total * 100)}%)"
+        figures[place] += f" ({say_rate(weights[place] / total)}{' weighted' * weighted})"
     text = ", ".join(each for i, each in figures.items() if weights[i] or is_pair) or figures[0]
     return f"borrowed {text}" if part.borrowed else text + _write_rows(part)
-
-
-def _say_percent(percent: float) -> str:
-    """To one decimal, or to two digits of what little it lacks of none or all."""
-    nearness = max(min(percent, 100 - percent), 1e-5)
-    return f"{percent:.{max(1, 1 - math.floor(math.log10(nearness))) if percent % 100 else 0}f}"
 
 
 def _write_rows(part: Part) -> str:
@@ -146,7 +140,7 @@ def _check_percent(stated: Token, true: float) -> None:
     decimals = len(f"{stated.value:.9f}".rstrip("0").partition(".")[2])
     if not abs(stated.value - true) <= 0.501 * 10**-decimals:
         raise Fault(
-            f"these counts make {_say_percent(true)}%. Mend the rate, or delete it.",
+            f"these counts make {say_rate(true / 100)}. Mend the rate, or delete it.",
             stated.start_pos,
         )
 

@@ -10,13 +10,16 @@ from functools import partial
 import numpy as np
 from attrs import evolve, frozen
 
-from purtree.data.class_weights import weigh_classes
+from purtree.data.class_weights import has_rare_class, weigh_classes
 from purtree.data.dataset import Dataset
 from purtree.evaluation.folds import Folds, folds_of, on_each_fold
+from purtree.evaluation.metrics import mean
+from purtree.evaluation.scoring import MEASURES
 from purtree.evaluation.subtrees import errors_at, row_errors
 from purtree.growing.grow import grow
 from purtree.growing.recipe import CART, Recipe
 from purtree.model.nodes import summary_of
+from purtree.model.row_errors import row_error
 from purtree.model.tree import Tree
 from purtree.pruning.gains import PruningLoss
 from purtree.pruning.path import PruningPath, pruning_path
@@ -33,8 +36,8 @@ class PruningTable(Tabular):
     Attributes:
         alphas: the least α that gives each subtree; `cps` is that over the root's loss.
         relative_losses: the training loss over the root's: rpart's "rel error".
-        errors: the cross-validated error over the root's training error: rpart's "xerror". A
-            row's error is a wrong class, or the squared or absolute error of the tree's loss.
+        errors: the cross-validated error over the root's training error: rpart's "xerror".
+        scoring: the measure behind those errors, or None for the tree's own loss on numbers.
         standard_errors: of those: rpart's "xstd".
     """
 
@@ -45,6 +48,7 @@ class PruningTable(Tabular):
     errors: tuple[float, ...]
     standard_errors: tuple[float, ...]
     path: PruningPath
+    scoring: str | None
 
     def choose(self, standard_errors: float = 1) -> int:
         """The row of the smallest subtree within so many standard errors of the least error."""
@@ -76,7 +80,12 @@ class PruningTable(Tabular):
         sizes = self.alphas, self.cps, self.n_leaves, self.relative_losses
         rows = list(zip(*sizes, self.errors, self.standard_errors, marks, strict=True))
         headings = ["alpha", "cp", "leaves", "relative loss", "cv error", "standard error", "note"]
-        return [Table(headings, rows)]
+        wrong = (
+            "wrong classes"
+            if self.scoring == "accuracy"
+            else self.scoring and MEASURES[self.scoring].label
+        )
+        return [Table(headings, rows, f"Errors are by {wrong}" if wrong else "")]
 
 
 def pruning_table(
@@ -84,6 +93,7 @@ def pruning_table(
     recipe: Recipe = CART,
     *,
     loss: PruningLoss = None,
+    scoring: str | None = None,
     cv: Folds = 10,
     seed: int = 0,
     executor: Executor | None = None,
@@ -94,23 +104,41 @@ def pruning_table(
     rpart prunes classes with `loss="misclassification"`. `cv`, `seed` and `executor` are as in
     `cross_validate`. A class's weight in the recipe is also the cost of getting it wrong.
 
+    `scoring` is any measure of `score` but AUC. By default a row's error is the tree's own loss
+    for numbers, and else a wrong class. But unless `loss` is "misclassification", it is the Brier
+    score where a class is rare, or where the chosen subtree would give one class everywhere.
+
     >>> data = pt.dataset({"x": range(30)}, y=list("a" * 14 + "b" * 8 + "a" + "b" * 7))
     >>> table = pruning_table(data)
     >>> table.n_leaves, table.tree.n_leaves
     ((1, 2, 4), 2)
     """
     folds, tree = folds_of(data, cv, seed), grow(data, recipe, n_jobs=n_jobs)
-    path, weight = pruning_path(tree, loss=loss), summary_of(tree.root).weight
-    roots = np.sqrt(np.array(path.alphas) / weight)
-    middles = np.append(roots[:-1] * roots[1:], np.inf)
-    whole = weigh_classes(data, recipe.class_weight)
+    path, whole = pruning_path(tree, loss=loss), weigh_classes(data, recipe.class_weight)
     if recipe.class_weight == "balanced":  # Every fold is to use the factors of the whole.
         data, recipe = whole, evolve(recipe, class_weight=None)
-    unit = (
-        row_errors(tree, path[-1].tree.table.leaf_codes, whole.y) * whole.weights
-    ).sum() / weight or 1.0
-    task = partial(_try, recipe, loss, middles, unit, n_jobs)
-    by_fold = on_each_fold(task, data, folds, executor)
+    roots = np.sqrt(np.array(path.alphas) / summary_of(tree.root).weight)
+    middles = np.append(roots[:-1] * roots[1:], np.inf)
+
+    def table_by(scoring: str | None) -> PruningTable:
+        errors = row_errors(path[-1].tree, whole, row_error(tree.criterion, scoring))
+        task = partial(
+            _try, recipe, loss, scoring, middles, float(mean(errors, whole.weights)) or 1.0, n_jobs
+        )
+        return _table(path, on_each_fold(task, data, folds, executor), scoring)
+
+    if scoring is not None or data.schema.task == "regression":
+        return table_by(scoring)
+    if loss == "misclassification":
+        return table_by("accuracy")
+    if not has_rare_class(whole):
+        table = table_by("accuracy")
+        if tree.n_leaves == 1 or not table.tree.table.is_uniform:
+            return table
+    return table_by("brier")
+
+
+def _table(path: PruningPath, by_fold: list[Floats], scoring: str | None) -> PruningTable:
     tested, squared, totals, squares = np.sum(by_fold, axis=0)[:, ::-1]
     errors = totals / tested
     spreads = np.sqrt((squares / tested - errors**2).clip(min=0) * squared) / tested
@@ -123,12 +151,14 @@ def pruning_table(
         errors=tuple(errors.tolist()),
         standard_errors=tuple(spreads.tolist()),
         path=path,
+        scoring=scoring,
     )
 
 
 def _try(
     recipe: Recipe,
     loss: PruningLoss,
+    scoring: str | None,
     middles: Floats,
     unit: float,
     n_jobs: int | None,
@@ -138,6 +168,6 @@ def _try(
     """Σw, Σw², Σw·error and Σw·error² over the test rows, at each α per unit of weight."""
     tree = grow(train, recipe, n_jobs=n_jobs)
     alphas, test = middles * summary_of(tree.root).weight, weigh_classes(test, recipe.class_weight)
-    sums = errors_at(tree, loss, alphas, test)
+    sums = errors_at(tree, loss, alphas, test, scoring)
     sizes = np.outer([test.weights.sum(), (test.weights**2).sum()], np.ones(len(alphas)))
     return np.vstack([sizes, sums / [[unit], [unit**2]]])

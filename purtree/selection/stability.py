@@ -2,19 +2,23 @@
 
 from collections import Counter
 from concurrent.futures import Executor
+from typing import Literal
 
 import numpy as np
 from attrs import frozen
 
 from purtree.autofit.fit import fit
-from purtree.data.dataset import Dataset, assemble, check_data
+from purtree.data.class_weights import has_rare_class
+from purtree.data.dataset import Dataset, check_data
+from purtree.evaluation.answers import Answers
 from purtree.evaluation.folds import generator, on_each, resample
-from purtree.evaluation.metrics import predicted_codes, score_of
+from purtree.evaluation.metrics import mean, r_squared
 from purtree.model.nodes import Split
 from purtree.model.tree import Tree
 from purtree.selection.cross_validate import Learner, learner_of
+from purtree.support.arrays import Floats
 from purtree.support.display import Table, Tabular
-from purtree.support.errors import check_number
+from purtree.support.errors import check_choice, check_number
 
 
 @frozen(repr=False)
@@ -25,8 +29,8 @@ class Stability(Tabular):
         tree: the tree from all the rows.
         roots: for each input, the share of the refits that test it first.
         columns: for each input, the share of the refits that test it at all.
-        agreements: for each refit, the share of the rows that it decides as `tree` does. For
-            numbers, the R² of its predictions against those of `tree`.
+        agreements: for each refit, the share of the rows that it decides as `tree` does. If
+            `scoring` is "r2", the R² of its numbers or probabilities against those of `tree`.
         n_leaves: the size of each refit.
     """
 
@@ -35,6 +39,7 @@ class Stability(Tabular):
     columns: dict[str, float]
     agreements: tuple[float, ...]
     n_leaves: tuple[int, ...]
+    scoring: str
 
     @property
     def agreement(self) -> float:
@@ -47,9 +52,14 @@ class Stability(Tabular):
         rows.sort(key=lambda row: (-row[1], -row[2]))
         sizes = min(self.n_leaves), max(self.n_leaves)
         overall = [(len(self.agreements), self.agreement, min(self.agreements), *sizes)]
+        answers = "numbers" if self.tree.schema.task == "regression" else "probabilities"
+        same = f"R² between the {answers}" if self.scoring == "r2" else "share of the same outcomes"
+        meaning = f"Agreement is the {same}"
         return [
             Table(["input", "at the root", "anywhere"], rows),
-            Table(["refits", "agreement", "least", "fewest leaves", "most leaves"], overall),
+            Table(
+                ["refits", "agreement", "least", "fewest leaves", "most leaves"], overall, meaning
+            ),
         ]
 
 
@@ -57,6 +67,7 @@ def stability(
     data: Dataset,
     recipe: Learner = fit,
     *,
+    scoring: Literal["accuracy", "r2"] | None = None,
     repeats: int = 30,
     seed: int = 0,
     executor: Executor | None = None,
@@ -67,6 +78,9 @@ def stability(
     cross-validates is never tested on a copy of a row that it learned from. `recipe` and
     `executor` are as in `cross_validate`.
 
+    `scoring` says how trees are compared: "accuracy" by their classes, and "r2" by their numbers
+    or probabilities. That is the default where a class is rare, or the tree gives only one.
+
     >>> data = pt.dataset({"x": [1, 2] * 20, "z": range(40)}, y=list("ab") * 20)
     >>> found = stability(data, repeats=5)
     >>> found.roots, found.agreement
@@ -74,10 +88,22 @@ def stability(
     """
     check_data(data)
     check_number("repeats", repeats, 1, whole=True)
+    classes = data.schema.task == "classification"
+    check_choice("scoring", scoring, (None, "accuracy", "r2") if classes else (None, "r2"))
     learn, random = learner_of(recipe), generator(seed)
     samples = (resample(data, np.ones(len(data)), data.weights, random) for _ in range(repeats))
     tree, refits = learn(data), on_each("Refitting", repeats, executor, learn, samples)
-    decided = assemble(data.schema, data.x, predicted_codes(tree, data), data.weights)
+    if scoring is None:
+        uniform = tree.n_leaves > 1 and tree.table.is_uniform
+        scoring = "accuracy" if classes and not (uniform or has_rare_class(data)) else "r2"
+    own = _answers(tree, data, scoring)
+
+    def agreement(refit: Tree) -> float:
+        found = _answers(refit, data, scoring)
+        if scoring == "r2":
+            return float(r_squared(found, own, data.weights).mean())
+        return float(mean((found == own).all(axis=0), data.weights))
+
     roots = Counter(
         name for each in refits if isinstance(each.root, Split) for name in each.root.test.columns
     )
@@ -87,6 +113,15 @@ def stability(
         tree,
         {name: roots[name] / repeats for name in names},
         {name: columns[name] / repeats for name in names},
-        tuple(float(score_of(predicted_codes(each, data), decided)) for each in refits),
+        tuple(map(agreement, refits)),
         tuple(each.n_leaves for each in refits),
+        scoring,
     )
+
+
+def _answers(tree: Tree, data: Dataset, scoring: str) -> Floats:
+    """A line for each target's outcomes, or for each class's probabilities."""
+    found = Answers.of(tree, data)
+    if scoring == "r2" and found.chances:
+        return np.hstack(found.chances).T[:, found.index]
+    return found.predicted

@@ -1,6 +1,7 @@
 """Searching a grid of settings, growing once for all those that are cuts of one tree."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from itertools import product
@@ -11,15 +12,22 @@ from attrs import evolve, frozen
 from toolz import groupby
 
 from purtree.data.dataset import Dataset
-from purtree.evaluation.folds import Folds, on_each_fold
+from purtree.evaluation.folds import Folds, folds_of
+from purtree.evaluation.scoring import Scoring, say_scoring
 from purtree.evaluation.subtrees import Cutting, try_cuttings
 from purtree.growing.grow import grow
 from purtree.growing.recipe import OPTIONS, Recipe, criterion_for
 from purtree.model.tree import Tree
-from purtree.selection.cross_validate import CrossValidation, scorable_folds
+from purtree.selection.cross_validate import (
+    CrossValidation,
+    Trial,
+    compare,
+    learner_of,
+    ranking,
+    try_each,
+)
 from purtree.support.display import Table, Tabular
 from purtree.support.errors import PurtreeError, check_number, suggest
-from purtree.support.ties import TOLERANCE
 
 Grid: TypeAlias = Mapping[str, Iterable[Any]]
 Setting: TypeAlias = dict[str, Any]
@@ -32,7 +40,7 @@ _SHOWN = 10
 class Tuning(Tabular):
     """The `results` of each of the `settings`, in the grid's order, and the winner.
 
-    `best` is the setting with the highest mean `score`; among those that tie, the one with the
+    `best` is the setting with the best mean `score`; among those that tie, the one with the
     fewest leaves, and then the first. `tree` is made with it from all the rows.
     """
 
@@ -42,33 +50,34 @@ class Tuning(Tabular):
     score: float
     tree: Tree
 
+    @property
+    def scoring(self) -> Scoring:
+        """The measure that the settings were scored by."""
+        return self.results[0].scoring
+
     def tables(self) -> list[Table]:
         """The ten best settings."""
-        headings, rows = self._ranked()
-        title = f"The best {_SHOWN} of {len(rows)} settings" if len(rows) > _SHOWN else ""
-        return [Table(headings, rows[:_SHOWN], title)]
+        table = self.main_table()
+        some = f". The best {_SHOWN} of {len(table.rows)} settings" * (len(table.rows) > _SHOWN)
+        return [Table(table.headings, table.rows[:_SHOWN], say_scoring(self.scoring) + some)]
 
-    def to_frame(self) -> Any:
-        """Every setting, the best first, as a pandas data frame."""
-        import pandas
-
-        headings, rows = self._ranked()
-        return pandas.DataFrame(rows, columns=headings)
-
-    def _ranked(self) -> tuple[list[str], list[tuple[Any, ...]]]:
+    def main_table(self) -> Table:
+        """Every setting, the best first."""
         names = list(dict.fromkeys(name for setting in self.settings for name in setting))
-        ranked = [(self.settings[i], self.results[i]) for i in _ranking(self.results)]
-        return [*names, "score", "standard error", "leaves"], [
+        ranked = [(self.settings[i], self.results[i]) for i in ranking(self.results)]
+        rows = [
             (*map(setting.get, names), found.mean, found.standard_error, fmean(found.n_leaves))
             for setting, found in ranked
         ]
+        return Table([*names, "score", "standard error", "leaves"], rows)
 
 
 def tune(
     data: Dataset,
-    recipe: Recipe,
+    recipe: Recipe | Callable[..., Tree],
     grid: Grid | Sequence[Grid],
     *,
+    scoring: Scoring | None = None,
     cv: Folds = 5,
     seed: int = 0,
     executor: Executor | None = None,
@@ -79,39 +88,60 @@ def tune(
     Its keys are options of the recipe, and `alpha` or `ccp_alpha` (α for each unit of training
     weight) to `prune` at. Settings that differ only in `max_depth`, `min_samples_split` and α
     share one tree on each fold, and get exactly the scores that growing each would give.
-    `cv`, `seed` and `executor` are as in `cross_validate`, and `n_jobs` as in `grow`.
+
+    In place of a recipe, give a function from a `Dataset` to a tree, such as `fit`, to search its
+    keyword options.
+
+    `scoring`, `cv`, `seed` and `executor` are as in `cross_validate`, and `n_jobs` as in `grow`.
 
     >>> data = pt.dataset({"x": range(30)}, y=list("a" * 10 + "b" * 10 + "a" * 10))
     >>> tuned = tune(data, pt.cart(), {"max_depth": [1, 2, 3], "alpha": [0, 100]})
     >>> tuned.best, tuned.tree
     ({'max_depth': 2, 'alpha': 0}, <Tree for y: 3 leaves, depth 2>)
     """
-    folds, settings = scorable_folds(data, cv, seed), _settings(grid)
-    criterion_for(recipe, data.schema)
-    plans = [_plan(recipe, setting) for setting in settings]
-    by_fold = on_each_fold(partial(_try, plans, n_jobs), data, folds, executor)
-    results = [CrossValidation(*zip(*each, strict=True)) for each in zip(*by_fold, strict=True)]
-    best = _ranking(results)[0]
-    whole, cut = plans[best]
-    tree = cut(grow(data, _just_enough(whole, [cut]), n_jobs=n_jobs))
+    folds = folds_of(data, cv, seed)
+    trial: Trial
+    if isinstance(recipe, Recipe):
+        criterion_for(recipe, data.schema)
+        settings = _settings(grid, [*OPTIONS, *_PRICES])
+        plans = [_plan(recipe, setting) for setting in settings]
+        learners = [partial(_make, *plan, n_jobs) for plan in plans]
+        trial = partial(_try, plans, n_jobs)
+    else:
+        options = _options_of(learner_of(recipe))
+        settings = _settings(grid, options)
+        threads = {"n_jobs": n_jobs} if n_jobs is not None and "n_jobs" in (options or ()) else {}
+        learners = [partial(recipe, **threads | setting) for setting in settings]
+        trial = partial(try_each, learners)
+    results = compare(trial, data, folds, scoring, executor)
+    best = ranking(results)[0]
+    tree = learners[best](data)
     return Tuning(tuple(settings), tuple(results), settings[best], results[best].mean, tree)
 
 
-def _settings(grid: Grid | Sequence[Grid]) -> list[Setting]:
+def _options_of(learner: Callable[..., Tree]) -> list[str] | None:
+    """The keywords that a function takes after its rows, or None if it takes any."""
+    parameters = list(inspect.signature(learner).parameters.values())[1:]
+    if any(each.kind == each.VAR_KEYWORD for each in parameters):
+        return None
+    return [p.name for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
+
+
+def _settings(grid: Grid | Sequence[Grid], known: list[str] | None) -> list[Setting]:
     grids = list(grid) if isinstance(grid, Sequence) else [grid]
     if not grids or not all(isinstance(each, Mapping) for each in grids):
         raise PurtreeError("grid must map options to lists of values: {'max_depth': [3, 5]}.")
     return [
         dict(zip(each, values, strict=True))
         for each in grids
-        for values in product(*map(_choices, each, each.values()))
+        for values in product(*map(partial(_choices, known), each, each.values()))
     ]
 
 
-def _choices(name: str, values: Any) -> list[Any]:
-    known = [*OPTIONS, *_PRICES]
-    if name not in known:
-        raise PurtreeError(f"There is no option {name!r} to tune.{suggest(name, known)}")
+def _choices(known: list[str] | None, name: str, values: Any) -> list[Any]:
+    if known is not None and name not in known:
+        hint = suggest(name, known) or f" The options are: {', '.join(known) or 'none'}."
+        raise PurtreeError(f"There is no option {name!r} to tune.{hint}")
     listed = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
     if not (listed and (choices := list(values))):
         raise PurtreeError(f"grid[{name!r}] must be a list of values to try, not {values!r}.")
@@ -143,22 +173,20 @@ def _just_enough(recipe: Recipe, cuts: Sequence[Cutting]) -> Recipe:
     )
 
 
+def _make(recipe: Recipe, cut: Cutting, n_jobs: int | None, data: Dataset) -> Tree:
+    return cut(grow(data, _just_enough(recipe, [cut]), n_jobs=n_jobs))
+
+
 def _try(
-    plans: Sequence[tuple[Recipe, Cutting]], n_jobs: int | None, train: Dataset, test: Dataset
+    plans: Sequence[tuple[Recipe, Cutting]],
+    n_jobs: int | None,
+    scoring: Scoring,
+    train: Dataset,
+    test: Dataset,
 ) -> list[tuple[float, int]]:
     results = {}
     for recipe, sharing in groupby(0, plans).items():
         cuts = [cut for _, cut in sharing]
         tree = grow(train, _just_enough(recipe, cuts), n_jobs=n_jobs)
-        results[recipe] = try_cuttings(tree, cuts, test)
+        results[recipe] = try_cuttings(tree, cuts, test, scoring)
     return [results[recipe][cut] for recipe, cut in plans]
-
-
-def _ranking(results: Sequence[CrossValidation]) -> list[int]:
-    top = max(result.mean for result in results)
-
-    def standing(place: int) -> tuple[float, int]:
-        behind = top - results[place].mean
-        return behind * (behind > TOLERANCE * abs(top)), sum(results[place].n_leaves)
-
-    return sorted(range(len(results)), key=standing)

@@ -3,18 +3,22 @@
 import html
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
 from attrs import frozen
 
-from purtree.support.numbers import amount, say_number
+from purtree.support.numbers import amount, say_number, say_rate
 
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|<(?![ =])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 _PARTING = frozenset('",;\t\r\n')  # `csv` quotes no ; or tab, at which a spreadsheet may split.
+
+
+class Share(float):
+    """A cell that shows as a percentage."""
 
 
 @frozen
@@ -28,6 +32,18 @@ class Table:
     rows: Sequence[Sequence[object]]
     title: str = ""
     exact: bool = False
+
+    @classmethod
+    def of(cls, lines: Sequence[Mapping[str, object]], title: str = "") -> "Table":
+        """The table of some lines, each a mapping from headings to cells."""
+        headings = list(dict.fromkeys(heading for line in lines for heading in line))
+        return cls(headings, [tuple(map(line.get, headings)) for line in lines], title)
+
+    def to_frame(self) -> Any:
+        """A pandas data frame, unrounded."""
+        import pandas
+
+        return pandas.DataFrame(list(self.rows), columns=list(self.headings))
 
     def to_text(self) -> str:
         """Aligned columns, with numbers to the right."""
@@ -64,7 +80,7 @@ class Table:
 
     def _show(self, cell: object) -> str:
         if isinstance(cell, float) and not self.exact:
-            return amount(cell, thousands="")
+            return say_rate(cell) if isinstance(cell, Share) else amount(cell, thousands="")
         text = _text(cell)
         if text.isprintable():
             return text
@@ -83,15 +99,16 @@ class Tabular:
     __slots__ = ()
 
     def tables(self) -> Sequence[Table]:
-        """What to show, the main table first."""
+        """What to show."""
         raise NotImplementedError
+
+    def main_table(self) -> Table:
+        """The table to work with, which is by default the first."""
+        return self.tables()[0]
 
     def to_frame(self) -> Any:
         """The main table as a pandas data frame, unrounded."""
-        import pandas
-
-        main = self.tables()[0]
-        return pandas.DataFrame(list(main.rows), columns=list(main.headings))
+        return self.main_table().to_frame()
 
     def __repr__(self) -> str:
         return "\n\n".join(table.to_text() for table in self.tables())

@@ -1,6 +1,7 @@
 """Numbers as text: exactly, or rounded for the eye."""
 
 import math
+from collections.abc import Sequence
 
 MOST_DIGITS = 8
 """The significant digits of a figure that is meant to be read."""
@@ -59,6 +60,17 @@ def percent(share: float) -> str:
     return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
+def say_rate(share: float) -> str:
+    """A percentage to one decimal, or to two digits of what little it lacks of none or all.
+
+    >>> say_rate(0.561), say_rate(0.00042), say_rate(1.0)
+    ('56.1%', '0.042%', '100%')
+    """
+    size = share * 100
+    nearness = max(min(size, 100 - size), 1e-5)
+    return f"{size:.{max(1, 1 - math.floor(math.log10(nearness))) if size % 100 else 0}f}%"
+
+
 def counted(number: int, noun: str) -> str:
     """A number of things.
 
@@ -66,3 +78,12 @@ def counted(number: int, noun: str) -> str:
     ('1 rule', '7,043 rows')
     """
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listing(words: Sequence[str], most: int = 12) -> str:
+    """Some words, and a count of those that there is no room for.
+
+    >>> listing(["a", "b", "c"], 2)
+    'a, b and 1 more'
+    """
+    return ", ".join(words[:most]) + f" and {len(words) - most:,} more" * (len(words) > most)

@@ -24,7 +24,7 @@ def test_measures_of_classes_are_scikit_learns(recipe, classes, weighted):
         )
 
     assert found.accuracy == approx(metrics.accuracy_score(*pair, **options))
-    assert found.accuracy == pt.score(tree, test)
+    assert found.accuracy == approx(pt.score(tree, test))
     assert np.allclose(found.confusion, metrics.confusion_matrix(*pair, **options))
     assert np.allclose([found.precision, found.recall, found.f1, found.support], measures(None))
     assert astuple(found.macro) == approx(measures("macro")[:3])

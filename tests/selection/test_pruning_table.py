@@ -38,7 +38,8 @@ def test_rparts_cp_table(name, loss):
 )
 def test_errors_are_those_of_really_pruning_each_fold(recipe, options, power):
     data = sample(**options)
-    found, whole = pt.pruning_table(data, recipe, cv=3), pt.grow(data, recipe)
+    found = pt.pruning_table(data, recipe, scoring=None if power else "accuracy", cv=3)
+    whole = pt.grow(data, recipe)
 
     def error(tree, rows):
         predicted, weights = pt.predict(tree, rows), rows.weights

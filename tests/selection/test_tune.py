@@ -21,11 +21,13 @@ def slowly(recipe, setting, data):
     return pt.prune(tree, alpha=setting["alpha"]) if "alpha" in setting else tree
 
 
-def check(data, recipe, grid):
-    tuned = pt.tune(data, recipe, grid, cv=2)
+def check(data, recipe, grid, scoring=None):
+    tuned = pt.tune(data, recipe, grid, scoring=scoring, cv=2)
     for setting, result in zip(tuned.settings, tuned.results, strict=True):
-        assert result == pt.cross_validate(data, partial(slowly, recipe, setting), cv=2), setting
-    assert tuned.score == pytest.approx(max(result.mean for result in tuned.results))
+        learn = partial(slowly, recipe, setting)
+        assert result == pt.cross_validate(data, learn, scoring=tuned.scoring, cv=2), setting
+    best = min if tuned.scoring in ("brier", "log_loss", "rmse", "mae") else max
+    assert tuned.score == pytest.approx(best(result.mean for result in tuned.results))
     assert tuned.tree == slowly(recipe, tuned.best, data)
 
 
@@ -70,7 +72,9 @@ def test_cuts_share_one_tree_on_each_fold(monkeypatch):
 
 def test_a_tie_goes_to_the_smaller_tree():
     data = pt.dataset({"x": [0, 1] * 20}, y=["a"] * 39 + ["b"])
-    assert pt.tune(data, pt.cart(), {"max_depth": [1, 0]}).best == {"max_depth": 0}
+    assert pt.tune(data, pt.cart(), {"max_depth": [1, 0]}, scoring="accuracy").best == {
+        "max_depth": 0
+    }
 
 
 def test_a_very_deep_tree():

@@ -1,0 +1,122 @@
+"""Rows that have found their rules, whether or not their outcomes are known."""
+
+from typing import Any
+
+import numpy as np
+from attrs import evolve, frozen
+
+from purtree.audit.quantity import Quantity
+from purtree.audit.tally import Tally
+from purtree.data.build import read_target
+from purtree.data.conversion import is_blank, read_levels
+from purtree.data.dataset import Dataset
+from purtree.data.encoding import encode_series, keep_labelled, outcome_cells, read_outcomes
+from purtree.data.roles import weights_under
+from purtree.data.sources.frames import table_of
+from purtree.data.table import Series, Table
+from purtree.model.schema import Column
+from purtree.model.tree import Tree
+from purtree.model.values import Value
+from purtree.prediction.find_leaves import Codes, Pieces, find_ends, share_out
+from purtree.support.arrays import Array, Floats
+from purtree.support.errors import DataError
+
+
+@frozen(eq=False)
+class Observed:
+    """The rows of a `table` that have a weight, and so are `kept`, with their inputs' codes."""
+
+    tree: Tree
+    source: Any
+    table: Table
+    kept: Array | None
+    weights: Floats
+    codes: Codes
+    pieces: Pieces
+
+    @classmethod
+    def of(cls, tree: Tree, data: Any) -> "Observed":
+        """Weigh the rows as the tree's own were, and send them down it."""
+        table = table_of(data)
+        if not len(table):
+            raise DataError("There are no rows.")
+        table.require(column.name for column in tree.table.tested)
+        weights = weights_under(tree.schema, data if isinstance(data, Dataset) else table)
+        kept = None if weights.all() else np.flatnonzero(weights)
+        weights = weights if kept is None else weights[kept]
+        columns = [encode_series(c, table[c.name].take(kept)) for c in tree.table.tested]
+        codes = Codes(columns, len(weights))
+        return cls(tree, data, table, kept, weights, codes, _pieces(tree, codes))
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def has(self, name: str) -> bool:
+        """Whether the rows have a column of outcomes, with anything in it."""
+        try:
+            cells = self._outcome_cells(name).cells
+        except DataError:
+            if name in self.table:
+                raise
+            return False
+        if (numbers := cells.numbers(None)) is not None:
+            return not np.isnan(numbers).all()
+        return any(not is_blank(value) for value in cells.labels().held())
+
+    def outcomes(self, name: str, *, classes: bool = False) -> tuple[Column, Floats]:
+        """One of the tree's targets, with any new classes, or any other column; and its codes."""
+        series = self._outcome_cells(name)
+        own = next((each for each in self.tree.schema.targets if each.name == name), None)
+        column, codes = (
+            read_outcomes(own, series, True)
+            if own
+            else read_target(series, self.weights, classes=classes)
+        )
+        keep_labelled([column], codes[None], None)  # For its refusals, and its warning.
+        return column, np.asarray(codes, np.float64)
+
+    def tally(self, quantity: Quantity, codes: Floats) -> Tally:
+        """For each leaf, the rows whose outcome is known."""
+        owners, leaves, parts = self.pieces.owners, self.pieces.leaves, self.pieces.shares
+        if np.isnan(codes).any():
+            known = ~np.isnan(codes[owners])
+            owners, leaves, parts = owners[known], leaves[known], parts[known]
+        values = quantity.values(self.tree, codes[owners], leaves)
+        rows = Tally.of_rows(values, self.weights[owners], parts)
+        return (rows.medians if quantity.medians else rows.pooled)(leaves, self.tree.n_leaves)
+
+    def coverage(self) -> Tally:
+        """For each leaf, all the rows."""
+        owners, parts = self.pieces.owners, self.pieces.shares
+        rows = Tally.of_rows(np.zeros(len(owners)), self.weights[owners], parts)
+        return rows.pooled(self.pieces.leaves, self.tree.n_leaves)
+
+    def gaps(self, column: Column) -> tuple[int, list[tuple[Value, int]]]:
+        """The rows that lack a value for an input, and those that have each unseen category."""
+        series = self.table[column.name].take(self.kept)
+        if not column.categorical:
+            return int(np.isnan(encode_series(evolve(column, default=None), series)).sum()), []
+        series, labels = series.labelled()
+        codes, unknown = read_levels(column, series, labels)
+        counts = labels.counts()
+        unseen = sorted(((labels.values[i], counts[i]) for i in unknown), key=lambda pair: -pair[1])
+        return int(np.isnan(codes).sum()) - sum(n for _, n in unseen), unseen
+
+    def _outcome_cells(self, name: str) -> Series:
+        own = any(target.name == name for target in self.tree.schema.targets)
+        series = (
+            outcome_cells(self.tree.schema, name, self.source, self.table)
+            if own
+            else self.table[name]
+        )
+        return series.take(self.kept)
+
+
+def _pieces(tree: Tree, codes: Codes) -> Pieces:
+    """Each row at its leaf, or in parts at those among which it is blended."""
+    ends = find_ends(tree.table, codes, pinned=False, n_jobs=None)
+    whole = np.flatnonzero(ends < tree.n_leaves)
+    found = [(whole, ends[whole], np.ones(len(whole)))]
+    for some, pieces in share_out(tree.table, codes, np.flatnonzero(ends >= tree.n_leaves)):
+        found.append((some[pieces.owners], pieces.leaves, pieces.shares))
+    return Pieces(*map(np.concatenate, zip(*found, strict=True)))
