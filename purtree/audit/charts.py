@@ -22,7 +22,9 @@ def rates_chart(outcomes: Outcomes, drifted: Collection[str]) -> Markup | None:
     marks = [x for each in lines for x in (each.rate, each.expected) if x is not None]
     if not 0 < len(lines) <= _MOST or not all(abs(x) < 1e15 for x in marks):
         return None
-    ticks = _ticks(min(0, *marks), min(1.15 * max(0, *marks), 1 if quantity.is_rate else np.inf))
+    highest = max(0, *marks)  # One rule of few rows must not flatten all the others.
+    reach = min(max(each.high or highest for each in lines), 1.6 * highest)
+    ticks = _ticks(min(0, *marks), max(highest, reach))
     y, step = _scale(ticks[0], ticks[-1], _BOTTOM, _TOP), (_RIGHT - _LEFT) / len(lines)
     say = (lambda share: f"{share * 100:g}%") if quantity.is_rate else quantity.say
     drawn = _grid(ticks, y, say)
@@ -42,9 +44,10 @@ def rates_chart(outcomes: Outcomes, drifted: Collection[str]) -> Markup | None:
             drawn.append(
                 _text(name[:9] + "…" * (len(name) > 9), x, _BOTTOM + 12, "end", transform=turn)
             )
-    bars = " Grey bars were expected." * any(each.expected is not None for each in lines)
+    notes = " Red ones raise an alarm." * bool(drifted)
+    notes += " Grey bars were expected." * any(each.expected is not None for each in lines)
     title = f"{quantity.measure.capitalize()} of {quantity.subject} in each rule."
-    return _figure(drawn, title, f"Dots are this data, with 95% intervals.{bars}")
+    return _figure(drawn, title, f"Dots are this data, with 95% intervals.{notes}")
 
 
 def gains_chart(outcomes: Outcomes) -> Markup | None:
@@ -57,6 +60,11 @@ def gains_chart(outcomes: Outcomes) -> Markup | None:
         or (quantity.is_rate and quantity.event is None)
     ):
         return None
+    pooled = record.here.whole()
+    if not quantity.is_rate and pooled.spread[0] < pooled.centre[0]:
+        return (
+            None  # Where all rows have much the same amount, even a perfect tree looks like chance.
+        )
     x, y, ticks = _scale(0, 1, _LEFT, _RIGHT - 10), _scale(0, 1, _BOTTOM, _TOP), _ticks(0, 1)
 
     def curve(shares: Sequence[float], captures: Sequence[float], **style: object) -> Markup:

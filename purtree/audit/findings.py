@@ -3,7 +3,7 @@
 import json
 import math
 import os
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 from attrs import asdict, frozen
 
@@ -13,7 +13,11 @@ from purtree.audit.significance import FALSE_ALARMS
 from purtree.model.tree import Tree
 from purtree.model.values import Value
 from purtree.support.display import Table, Tabular
+from purtree.support.numbers import significant
 
+Status: TypeAlias = Literal["alarm", "clear", "untested"]
+
+_FAINT = 1.5
 _HEADLINES = {
     "ranking": "Alarm: the rules rank less well than they did",
     "rule": "Alarm: some rules do not turn out as they did",
@@ -33,7 +37,7 @@ class Findings(Tabular):
         figures: the numbers behind them, as plain values.
     """
 
-    status: Literal["alarm", "clear", "untested"]
+    status: Status
     headline: str
     summary: str
     alarms: tuple[Finding, ...]
@@ -88,32 +92,24 @@ def findings_of(found: Review) -> Findings:
     alarms, notices = (
         tuple(each for each in listed if each.alarm is side) for side in (True, False)
     )
-    totals = [each for each in found.outcomes if each.total]
-    tested = any(each.total and not math.isnan(each.total.p_value) for each in totals)
-    summary = " ".join(map(say_total, totals)) or _instead(found)
+    summary = " ".join(say_total(each) for each in found.outcomes if each.total) or _instead(found)
     figures = {
         "false_alarm_rate": round(sum(FALSE_ALARMS.values()), 9),
         "rows": len(found.observed),
         "psi": found.psi,
-        "files": {role: source._asdict() for role, source in found.sources.items()},
+        "files": {
+            role: {"name": source.name, "sha256": source.sha256}
+            for role, source in found.sources.items()
+        },
         "targets": [_target(each) for each in found.outcomes],
         "inputs": list(map(_input, found.inputs)),
     }
-    if alarms:
-        return Findings("alarm", _headline(found, alarms[0]), summary, alarms, notices, figures)
-    if tested:
-        return Findings(
-            "clear", "No alarm: the rules hold on these rows", summary, (), notices, figures
-        )
-    headline = (
-        "No drift in the inputs, but outcomes are not tested"
-        if found.shifts
-        else "Not tested for drift"
-    )
-    return Findings("untested", headline, summary, (), notices, figures)
+    status: Status
+    status, headline = ("alarm", _alarm(found, alarms[0])) if alarms else _no_alarm(found)
+    return Findings(status, headline, summary, alarms, notices, figures)
 
 
-def _headline(found: Review, gravest: Finding) -> str:
+def _alarm(found: Review, gravest: Finding) -> str:
     for each in found.outcomes:
         if each.total and each.total.alarm:
             quantity = each.record.quantity
@@ -122,6 +118,31 @@ def _headline(found: Review, gravest: Finding) -> str:
                 f"Alarm: the {quantity.measure} of {quantity.subject} is {side} what was expected"
             )
     return _HEADLINES[gravest.kind]
+
+
+def _no_alarm(found: Review) -> tuple[Status, str]:
+    """No alarm is good news only where a change could have been seen."""
+    first = found.outcomes[0]
+    totals = [t for each in found.outcomes if (t := each.total) and not math.isnan(t.p_value)]
+    if first.record.quantity.place is None:
+        return "untested", f"Back-test against {first.record.quantity.subject}"
+    if not totals:
+        mix = any(not math.isnan(shift.p_value) for shift in found.shifts) and found.inputs
+        return "untested", "Outcomes are not tested" + ". No drift was found in the inputs" * bool(
+            mix
+        )
+    if all(each.record.repeats_training for each in found.outcomes):
+        return (
+            "untested",
+            "These rows give just the training counts, so they are no test of the rules",
+        )
+    expected, high = totals[0].expected, totals[0].high
+    if first.record.quantity.is_rate and high > _FAINT * expected > 0:
+        return (
+            "clear",
+            f"No alarm, but on so few rows a rise of {high / expected - 1:.0%} would raise none",
+        )
+    return "clear", "No alarm: outcomes are as expected"
 
 
 def _instead(found: Review) -> str:
@@ -162,4 +183,6 @@ def _finite(value: Any) -> Any:
         return {key: _finite(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return list(map(_finite, value))
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    if isinstance(value, float):  # The last digits are only the noise of the sums.
+        return significant(value, 14) if math.isfinite(value) else None
+    return value

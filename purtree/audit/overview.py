@@ -6,11 +6,11 @@ from purtree.audit.charts import gains_chart, rates_chart
 from purtree.audit.findings import Findings
 from purtree.audit.remarks import Finding, figures_of
 from purtree.audit.review import Outcomes, Review
-from purtree.drawing.labels import plain
+from purtree.drawing.faces import say_cutoff
 from purtree.drawing.markup import Markup, tag
 from purtree.evaluation.evaluations import Evaluation, NumberEvaluation
 from purtree.support.display import Table
-from purtree.support.numbers import amount, say_number, say_rate
+from purtree.support.numbers import amount, say_rate
 
 _OPEN = 5  # More alarms than this are listed further down, to leave room for the charts.
 
@@ -68,14 +68,25 @@ def _tiles(found: Review, measures: Evaluation | None) -> Iterator[_Tile]:
             before = "" if ranking.expected is None else f"{ranking.expected:.2f} in training; "
             yield "Ranking (Gini)", f"{ranking.actual:z.2f}", f"{before}0 is chance"
     if isinstance(measures, NumberEvaluation):
+        error = f"off by {amount(measures.mae, 3)} on average"
         yield (
             "Variance explained (R²)",
             f"{measures.r2:z.2f}",
-            f"mean absolute error {amount(measures.mae)}",
+            _fit_in_training(found.outcomes[0]) + error,
         )
     if found.psi is not None:
         size = "small" if found.psi < 0.1 else "moderate" if found.psi < 0.25 else "large"
-        yield "Shift in the rules' shares (PSI)", f"{found.psi:.3f}", f"{size}, by custom"
+        yield "Shift in the rules' shares (PSI)", f"{found.psi:.3f}", f"a {size} shift"
+
+
+def _fit_in_training(outcomes: Outcomes) -> str:
+    record = outcomes.record
+    whole = float(record.training.whole().spread[0])
+    if record.quantity.medians or not (whole and record.counted.all()):
+        return ""
+    return (
+        f"{1 - record.training.shares @ (record.training.spread / whole) ** 2:z.2f} in training; "
+    )
 
 
 def _totals(outcomes: Outcomes) -> Iterator[_Tile]:
@@ -107,7 +118,9 @@ def _decisions(found: Review, outcomes: Outcomes) -> Markup | None:
         }
         if quantity.event is not None:
             line[quantity.subject] = each.events
-            line["share of those"] = quantity.cell((each.events or 0) / whole) if whole else None
+            line[f"share of all {quantity.subject}"] = (
+                quantity.cell((each.events or 0) / whole) if whole else None
+            )
         line[
             quantity.measure
             if quantity.event is not None
@@ -116,11 +129,5 @@ def _decisions(found: Review, outcomes: Outcomes) -> Markup | None:
         if each.low is not None and each.high is not None:
             line["95% interval"] = f"{quantity.say(each.low)} to {quantity.say(each.high)}"
         lines.append(line | ({} if each.expected is None else {"expected": each.expected}))
-    cutoff = found.tree.decision.cutoff
-    weighted = "class-weighted " * bool(found.tree.class_weight)
-    title = (
-        f"Cut-off: {plain(cutoff[0])} from a {weighted}probability of {say_number(cutoff[1])}"
-        if cutoff
-        else ""
-    )
+    title = say_cutoff(found.tree)
     return tag("div", Markup(Table.of(lines, title).to_html()), class_="tables decisions")

@@ -87,6 +87,16 @@ class Record:
         """What was promised where there are counts behind it, and otherwise NaN."""
         return np.where(self.counted, np.nan if self.promised is None else self.promised, np.nan)
 
+    @property
+    def repeats_training(self) -> bool:
+        """Whether the rows here are, to all appearances, those that were counted."""
+        here, training = self.here, self.training
+        close = (
+            np.abs(here.centre / 2 - training.centre / 2)
+            <= training.spread / np.sqrt(training.size + 1) / 4
+        )
+        return bool(np.allclose(here.rows, training.rows) and close.all())
+
     def pooled(self, homes: Ints) -> "Record":
         """The record of larger groups."""
         count = int(homes.max()) + 1

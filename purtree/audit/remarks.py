@@ -130,6 +130,8 @@ def _on_data(found: Review) -> Iterator[Finding]:
         name = column.name
         if outcomes.codes is None:
             hint = "" if name in observed.table else suggest(name, observed.table.names)
+            if not found.training.counted.any():
+                hint = hint or " To back-test the rules on another column, give it as the target."
             message = f"The data has no values of {name!r}, so outcomes are not checked.{hint}"
             yield Finding("no target", (name,), message)
         elif unknown := int(np.isnan(outcomes.codes).sum()):
@@ -175,11 +177,11 @@ def _on_rules(found: Review) -> Iterator[Finding]:
             "nothing is held against training. Refit with a stated factor for each class."
         )
         yield Finding("class weights", (), message)
-    elif not training.counted.any():
+    elif not training.counted.any() and found.outcomes[0].record.quantity.place is not None:
         yield Finding(
             "no counts", (), "The rules have no counts to hold the data against. A refit adds them."
         )
-    else:
+    elif training.counted.any():
         message = "These rules have no counts, and are left out of actual against expected: {}."
         yield from _notice("no counts", names[~training.counted].tolist(), message)
     if tree.class_weight and not found.real.class_weight:

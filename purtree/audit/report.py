@@ -14,7 +14,7 @@ from purtree.audit.remarks import THIN
 from purtree.audit.review import Input, Review, review
 from purtree.audit.rule_evidence import rule_table
 from purtree.audit.shifts import LEAST_SHIFT
-from purtree.audit.significance import FALSE_ALARMS, FEWEST, NEGLIGIBLE
+from purtree.audit.significance import FALSE_ALARMS, FEWEST, FLATTERY, NEGLIGIBLE
 from purtree.data.dataset import assemble
 from purtree.data.encoding import stack
 from purtree.drawing.labels import plain
@@ -38,8 +38,9 @@ _METHOD = (
     "If nothing has changed, the chance of any alarm on this page is at most about 5%: {total} for "
     "actual against expected, {rule} for all the rules' outcomes, {ranking} for the ranking, "
     "{coverage} for all the rules' coverage and {input} for all the inputs.".format(**_LEVELS),
-    "Each test allows for chance in the training rows as well as in these. But rules that were "
-    "chosen to fit few rows have flattering counts, and new rows expose that too as an alarm.",
+    "Each test allows for chance in the training rows as well as in these. A rule was chosen "
+    "because its training rows stood out, so in the test of that rule they count as "
+    f"{FLATTERY} times fewer. Rules that were fitted to noise can still fail it on unchanged data.",
     f"However many the rows, there is no alarm for a rate or mean that moves by under "
     f"{NEGLIGIBLE:.0%} of itself, a share that moves by a PSI under {LEAST_SHIFT}, or a Gini that "
     f"keeps two thirds of its value. Nothing is tested on fewer than {FEWEST} rows, and fewer than "
@@ -149,9 +150,9 @@ def _input_table(found: Review) -> Table:
         cells: dict[str, object] = {"input": plain(each.column.name)}
         if drift := each.drift:
             cells |= {
-                "drift": "ALARM" if drift.alarm else "none found",
-                "branch that has grown most surely": drift.branch,
-                "of": "the rows at that test" if drift.among else "all rows",
+                "drift": "ALARM" if drift.alarm else "none",
+                "the branch that has grown": drift.branch,
+                "of": "its split" if drift.among else "all rows",
                 "training": Share(drift.shift.before),
                 "here": Share(drift.shift.after),
             }

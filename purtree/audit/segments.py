@@ -19,6 +19,7 @@ from purtree.model.wording import say_outcome
 from purtree.support.arrays import Floats, Ints
 from purtree.support.display import Share, Table, Tabular
 from purtree.support.errors import PurtreeError
+from purtree.support.numbers import significant
 
 
 @frozen
@@ -190,8 +191,8 @@ def _lines(record: Record, rules: Sequence[Rule], as_promised: bool) -> Iterator
             high=high,
             expected=quantity.cell(float(expected[at])),
             lift=None if rate is None else _known(lifts[line]),
-            cumulative_share=Share(min(round(passed, 14), 1)),
-            capture=None if capture is None else Share(round(capture, 14)),
+            cumulative_share=Share(min(significant(passed, 14), 1)),
+            capture=None if capture is None else Share(capture),
             rate_below=quantity.cell(float(below[line])),
             conditions=rules[at].condition or "always",
         )
@@ -203,7 +204,7 @@ def _after(amounts: Floats) -> Floats:
 
 
 def _known(number: float) -> float | None:
-    return float(number) if math.isfinite(number) else None
+    return significant(number, 14) if math.isfinite(number) else None
 
 
 def _tidy(count: float) -> float:

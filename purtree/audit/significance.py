@@ -8,14 +8,22 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
+from attrs import evolve
 
 from purtree.audit.record import Record
 from purtree.audit.tally import Tally
 from purtree.evaluation.answers import area_under_curve, ranked
 from purtree.support.arrays import Floats
 
-FALSE_ALARMS = {"total": 0.03, "rule": 0.0075, "ranking": 0.0025, "coverage": 0.005, "input": 0.005}
+FALSE_ALARMS = {"total": 0.04, "rule": 0.004, "ranking": 0.001, "coverage": 0.002, "input": 0.003}
 """The chance of a false alarm of each kind, which its tests share equally. These add up to 5%."""
+
+RISE = 0.75
+"""The part of the total's chance that is spent on more events than expected, and not on fewer."""
+
+FLATTERY = 4
+"""A rule was chosen, from many, because its training rows stood out. So in a test of that one rule
+they count as this many times fewer. The total needs no such allowance, as the choosing cancels."""
 
 FEWEST = 10
 """Nothing is tested on fewer rows than this, since one odd row would do it."""
@@ -75,13 +83,14 @@ def rule_p_values(record: Record) -> Floats:
     here, training = record.here, record.training
     found = np.full(len(here.rows), np.nan)
     tested = np.flatnonzero(np.minimum(here.size, training.size) >= FEWEST - 1e-9)
-    errors = _errors(record, training.centre)
+    rows, training = training.size, evolve(training, size=training.size / FLATTERY)
+    errors = _errors(evolve(record, training=training), training.centre)
     for at in tested:
         sides = here.centre[at], here.size[at], training.centre[at], training.size[at]
         if record.quantity.is_rate:
             found[at] = fisher(*sides)
         else:
-            free = min(sides[1::2]) - 1
+            free = min(here.size[at], rows[at]) - 1
             found[at] = _student(abs(float(sides[0]) - float(sides[2])), float(errors[at]), free)
     return found
 
@@ -104,11 +113,14 @@ def total_of(record: Record, level: float) -> Total | None:
         return Total(float(whole.weight[0]), actual, promised, -math.inf, math.inf, math.nan)
     error = math.hypot(*(shares * _errors(record, np.nan_to_num(record.expected))[at]).tolist())
     slack = 0.5 / float(whole.size[0]) * record.quantity.is_rate  # For continuity.
-    reach = _NORMAL.inv_cdf(1 - level / 2) * error + slack
-    reach = max(reach, least_move(record, promised, float(whole.spread[0])))
+    rise = 0.5 if record.quantity.event is None else RISE
+    least = least_move(record, promised, float(whole.spread[0]))
+    down, up = (
+        max(slack - _NORMAL.inv_cdf(level * part) * error, least) for part in (1 - rise, rise)
+    )
     p_value = _student(max(abs(actual - promised) - slack, 0), error, math.inf)
     low, high = (0, 1) if record.quantity.is_rate else (-math.inf, math.inf)
-    ends = max(promised - reach, low), min(promised + reach, high)
+    ends = max(promised - down, low), min(promised + up, high)
     return Total(float(whole.weight[0]), actual, promised, *ends, p_value)
 
 

@@ -114,8 +114,8 @@ def refit(
 def _warn_of_outcomes(tree: pt.Tree) -> None:
     if names := disagreeing(tree):
         warn(
-            f"These rules give other outcomes than their counts would: {listing(list(map(plain, names)))}. "
-            "Unless that is meant, use purtree refit --redecide."
+            "These rules give other outcomes than their counts would: "
+            f"{listing(list(map(plain, names)))}. Unless that is meant, refit with --redecide."
         )
 
 

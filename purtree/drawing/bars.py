@@ -92,11 +92,17 @@ class RateScale(ClassScale):
         colour = EVENT if typed(outcome) == typed(self.event) else LINE
         return mix(colour, PAPER, 0.84), colour
 
+    @property
+    def named(self) -> str:
+        """The event, as it reads after a percentage."""
+        start = "" if isinstance(self.event, str) else f"{plain(self.target.name)} = "
+        return start + plain(self.event)
+
     def rate(self, counts: Counts) -> float:
         return counts.weights[self.target.place(self.event)] / counts.weight
 
     def headline(self, counts: Counts) -> str:
-        return f"{say_rate(self.rate(counts))} {plain(self.event)}{', weighted' * self.weighted}"
+        return f"{say_rate(self.rate(counts))} {self.named}{', weighted' * self.weighted}"
 
     def shade(self, rate: float) -> str:
         return mix(PAPER, EVENT, 0.03 + 0.52 * min(rate / self.top, 1))

@@ -55,9 +55,7 @@ def legend_of(scaled: Sequence[Any]) -> list[tuple[str, str]]:
         start = f"{plain(scale.target.name)}: " * (len(scaled) > 1)
         if isinstance(scale, RateScale):
             ends = (scale.top,) if start else (0, scale.top)
-            named += [
-                (f"{start}{end * 100:g}% {plain(scale.event)}", scale.shade(end)) for end in ends
-            ]
+            named += [(f"{start}{end * 100:g}% {scale.named}", scale.shade(end)) for end in ends]
         else:
             named += [
                 (start + plain(c), class_colour(k)) for k, c in enumerate(scale.target.levels)
@@ -72,12 +70,9 @@ def notes_on(tree: Tree, shown: Tree, scaled: Sequence[Any]) -> list[str]:
     notes = []
     for scale in scaled:
         if isinstance(scale, RateScale) and scale.top < 1:
-            notes.append(f"A full bar is {scale.top * 100:g}% {plain(scale.event)}.")
-    if cutoff := tree.decision.cutoff:
-        weighted = "class-weighted " * bool(tree.class_weight)
-        notes.append(
-            f"Cut-off: {plain(cutoff[0])} from a {weighted}probability of {say_number(cutoff[1])}."
-        )
+            notes.append(f"A full bar is {scale.top * 100:g}% {scale.named}.")
+    if tree.decision.cutoff:
+        notes.append(say_cutoff(tree))
     if tree.class_weight and not shown.class_weight:
         notes.append("Counts are real. Outcomes and probabilities are weighted by class.")
     if tree.blends:
@@ -86,3 +81,13 @@ def notes_on(tree: Tree, shown: Tree, scaled: Sequence[Any]) -> list[str]:
         words = "median ± mean" if tree.criterion.medians else "mean ± standard"
         notes.append(f"Bars show the {words} deviation.")
     return notes
+
+
+def say_cutoff(tree: Tree) -> str:
+    """A tree's cut-off in a sentence, or nothing."""
+    if not (cutoff := tree.decision.cutoff):
+        return ""
+    probability = "class-weighted " * bool(tree.class_weight) + "probability"
+    return (
+        f"Cut-off: {plain(cutoff[0])} where its {probability} is {say_number(cutoff[1])} or more."
+    )

@@ -156,7 +156,7 @@ def _label(branch: Branch | None, lit: bool) -> _Piece:
 def _card(card: Card) -> _Piece:
     face = card.face
     if card.rule and face.gauges and (gauge := face.gauges[0]).rate:  # A leaf leads with its rate.
-        caption = f"{gauge.caption} → {wrap(face.title)[0]}"
+        caption = f"{gauge.caption} · gives {wrap(face.title)[0]}"
         face = face._replace(title=gauge.rate, gauges=[Gauge(gauge.spans, caption)])
     titles = wrap(face.title)
     aside = card.rule if len(card.rule) <= _NAME else card.rule[:_NAME] + "…"

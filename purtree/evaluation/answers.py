@@ -122,5 +122,8 @@ class Answers:
             size = len(target.levels)
             cells = self.index * size + truth.astype(np.intp)
             weights: Array = np.bincount(cells, data.weights, len(given) * size).reshape(-1, size)
-            found.append(ClassTotals(given.astype(np.intp), widened(chances, size), weights))
+            at = weights.any(axis=1)  # So that equal trees give equal sums, however they were cut.
+            found.append(
+                ClassTotals(given[at].astype(np.intp), widened(chances[at], size), weights[at])
+            )
         return found

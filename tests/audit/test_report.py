@@ -1,4 +1,5 @@
 import hashlib
+import json
 import re
 import warnings
 from html.parser import HTMLParser
@@ -11,6 +12,8 @@ from hypothesis import strategies as st
 
 import purtree as pt
 from purtree import strategies
+from tests.audit.loans import RATES, loans
+from tests.audit.loans import tree as risk
 from tests.export import specimens
 
 POLICY = """purtree 1
@@ -30,6 +33,7 @@ class Page(HTMLParser):
         self.words, self.elements, self.attributes, self.rows = [], set(), set(), [[]]
         self.feed(html)
         self.text = " ".join(self.words)
+        self.ends = [row[:1] + row[-2:] for row in self.rows]
 
     def handle_starttag(self, name, attributes):
         self.elements.add(name)
@@ -44,7 +48,11 @@ class Page(HTMLParser):
 
     def rule(self, name):
         """A rule's statement and the rows that follow it."""
-        at = next(i for i, row in enumerate(self.rows) if row[:1] == [name])
+        at = next(
+            i
+            for i, row in enumerate(self.rows)
+            if row[:1] == [name] and row[1].startswith(("if ", "else", "always"))
+        )
         return self.rows[at : at + 3]
 
 
@@ -67,23 +75,44 @@ def page(data, tree=None):
     return Page(pt.report(tree or specimens.churn(), data))
 
 
-def test_on_the_training_rows_both_sides_agree_and_nothing_is_flagged():
-    shown = page(TRAINING)
-    statement, training, here = shown.rule("R1")
-    assert statement[1:] == [
-        'if (Contract is "Month-to-month" or missing) and tenure <= 5.5 then',
-        "Yes",
-    ]
-    assert (
-        training[1:] == here[1:] == ["1,318", "18.7%", "17.8% to 19.6%", "56.1%", "53.5% to 58.8%"]
-    )
-    assert "75.8% accuracy 73.5% if always the commonest class" in shown.text
-    assert "0 of 3 rules flagged 0.000 shift in rule shares" in shown.text
+def test_the_page_opens_with_actual_against_expected_and_the_ranking():
+    rows = loans(3000, rates=1.7 * RATES)
+    shown, measured = page(rows, risk()), pt.evaluate(risk(), rows)
+    first = shown.text[shown.text.index("4 rules on 3,000 rows") : shown.text.index("Segments")]
+    actual, expected = measured.support[0], measured.expected[0]
+    assert f"Alarm: the rate of loan = bad is above what was expected {actual:.0f} had" in first
+    assert f"Expected {expected:.0f} " in first
+    assert f"Ranking (Gini) {measured.gini:.2f}" in first
+    assert all(each in first for each in ("Gains", "Approved in March.", "Thin files."))
+    assert "ccuracy" not in first
 
 
-def test_an_outcome_against_its_evidence_is_flagged():
-    edited = pt.redecide(specimens.churn(), cutoff={"Yes": 0.3})
-    assert "Another class is likelier: R2." in page(TRAINING, edited).text
+def test_each_rule_shows_the_events_rate_on_both_sides():
+    statement, training, here = page(TRAINING).rule("R3")
+    assert statement[1:] == ['if Contract in {"One year", "Two year"} then', "No"]
+    assert training[1:] == here[1:] == ["3,168", "45.0%", "43.8% to 46.1%", "6.8%", "5.9% to 7.7%"]
+
+
+def test_an_outcome_against_its_evidence_is_flagged_unless_a_cutoff_set_it():
+    edited = pt.graft(specimens.churn(), "R2", "Yes")
+    assert "disagrees with its counts" in page(TRAINING, edited).rule("R2")[0]
+    shown = page(TRAINING, pt.redecide(specimens.churn(), cutoff={"Yes": 0.3}))
+    assert "disagrees" not in shown.text
+    assert "Cut-off: Yes where its probability is 0.3 or more." in shown.text
+    assert ["Yes", "3875", "55.0%", "1655", "88.6%", "42.7%"] in [row[:6] for row in shown.rows]
+
+
+def test_a_policy_is_back_tested():
+    policy = pt.from_rules(POLICY)
+    data = {"age": [10, 30, 30, 30], "income": [500, 5, 500, 500], "default": [1, 1, 1, 0]}
+    text = Page(pt.report(policy, data, target="default")).text
+    assert "Back-test against default = 1" in text
+    assert "100% where the rules give decline; 50.0% where the rules give approve" in text
+    assert "To back-test" in page(data, policy).text
+
+
+def test_a_deep_tree_of_few_rules_is_drawn_whole():
+    assert "rules are hidden" not in pt.report(specimens.chain(14), {"x": [1, 60], "y": [0, 1]})
 
 
 def test_a_wide_picture_is_folded_and_not_shrunk():
@@ -97,22 +126,15 @@ def test_a_wide_picture_is_folded_and_not_shrunk():
 
 
 def test_drift_is_flagged_where_it_is():
-    assert (
-        "Outcome drifted: R1. The tree"
-        in page(customers((900, 418), (1642, 915), (2954, 214))).text
-    )
-    moved = page(customers((1156, 1480), (1642, 915), (1725, 125)))
-    assert "Coverage drifted: R1, R3. The tree" in moved.text
+    def drifted(*groups):
+        shown = page(customers(*groups))
+        flags = {name: shown.rule(name)[0][3:] for name in ("R1", "R2", "R3")}
+        return {name: each for name, each in flags.items() if each}
 
-
-def test_a_small_sample_is_thin_and_not_drifted():
-    assert "look at Few rows here: R1, R2, R3. The" in page(customers((1, 1), (2, 1), (0, 1))).text
-
-
-def test_weighted_counts_are_not_taken_for_drift():
-    shown = page(TRAINING, pt.refit(specimens.churn(), TRAINING, class_weight="balanced"))
-    assert "drifted:" not in shown.text
-    assert "training counts are weighted" in shown.text
+    assert drifted((900, 418), (1642, 915), (2954, 214)) == {"R1": ["outcomes drifted"]}
+    moved = {"R1": ["coverage drifted"], "R3": ["coverage drifted"]}
+    assert drifted((1156, 1480), (1642, 915), (1725, 125)) == moved
+    assert set(map(tuple, drifted((1, 1), (2, 1), (0, 1)).values())) == {("few rows here",)}
 
 
 def test_gaps_unseen_categories_and_new_classes_are_listed():
@@ -124,8 +146,8 @@ def test_gaps_unseen_categories_and_new_classes_are_listed():
     )
     with pytest.warns(pt.PurtreeWarning, match="Weekly"):
         shown = page(data)
-    assert ["Contract", "0", "0", "Weekly (3 rows)"] in shown.rows
-    assert ["tenure", "5", "10", "none"] in shown.rows
+    assert ["Contract", "0", "Weekly (3 rows)"] in shown.ends
+    assert ["tenure", "5", "none"] in shown.ends
     assert "classes that the rules do not know: Maybe." in shown.text
 
 
@@ -140,14 +162,14 @@ def test_rows_without_a_target_count_towards_coverage_only():
     data.loc[:19, "Churn"] = None
     with pytest.warns(pt.PurtreeWarning, match="20 rows"):
         here = page(data).rule("R1")[2]
-    assert (here[1], here[2], here[4]) == ("40", "40.0%", "100.0%")
+    assert (here[1], here[2], here[4]) == ("40", "40.0%", "100%")
 
 
 def test_a_hand_written_rule_in_pieces_is_one_rule():
     data = {"age": [10, 30, 30], "income": [500, 5, 500], "decision": ["decline"] * 3}
     shown = page(data, pt.from_rules(POLICY))
     assert shown.rule("other")[1][:3] == ["this data", "2", "66.7%"]
-    assert re.search("No training counts: (fine, other|other, fine)", shown.text)
+    assert "The rules have no counts" in shown.text
 
 
 def test_both_files_are_identified(tmp_path):
@@ -158,8 +180,8 @@ def test_both_files_are_identified(tmp_path):
     for role, path in ("Rules", rules), ("Data", data):
         digest = hashlib.sha256(path.read_bytes()).hexdigest()
         assert [role, path.name, f"SHA-256 {digest}"] in shown.rows
-    assert "Q3 <review> 7,043 rows" in shown.text
-    assert ["tenure", "0", "0", "none"] in shown.rows
+    assert "Q3 <review> 3 rules on 7,043 rows · churn.rules · churn.csv" in shown.text
+    assert ["tenure", "0", "none"] in shown.ends
     assert hashlib.sha256(rules.read_bytes()).hexdigest() in page(TRAINING).text
 
 
@@ -184,12 +206,13 @@ def test_any_depth():
     assert ">R5001<" in pt.report(specimens.chain(5000), {"x": [1, 6000], "y": [0, 1]})
 
 
-@settings(max_examples=30)
+@settings(max_examples=60)
 @given(st.data(), strategies.trees())
 def test_any_tree_on_any_data(data, tree):
     rows = data.draw(strategies.datasets(tree.schema))
     with warnings.catch_warnings(action="error"):
         shown = page(rows, tree)
+        assert json.loads(pt.findings(tree, rows).to_json())["rows"] == len(rows)
     here = [row for row in shown.rows if "this data" in row[:2]]
     assert len(here) == len(set(tree.rule_names)) * len(tree.schema.targets)
     assert not any("nan" in cell for row in here for cell in row[1:])

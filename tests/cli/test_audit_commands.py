@@ -37,7 +37,7 @@ def test_refit_names_the_rules_that_a_cutoff_changes_or_would(run):
         in run("refit loans.rules loans.csv --cutoff yes=0 -o new.rules").stderr
     )
     Path("new.rules").write_text(Path("new.rules").read_text().replace("cutoff 0 ", "cutoff 0.9 "))
-    assert "would now change: minor" in run("refit new.rules loans.csv").stderr
+    assert "counts would: minor" in run("refit new.rules loans.csv").stderr
 
 
 def test_refit_keeps_comments_and_claims(run):

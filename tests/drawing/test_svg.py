@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 import purtree as pt
 from purtree import strategies
+from purtree.drawing.cards import sketch
+from tests.audit.loans import tree as risk
 from tests.export import specimens
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -31,13 +33,25 @@ def plates(element, x=0.0, y=0.0):
 
 def test_a_picture_has_the_tests_the_counts_and_the_rules():
     assert texts(pt.to_svg(specimens.churn())) == [
-        *["Contract", "7,043 rows"],
-        *["Month-to-month", "or missing", "tenure", "3,875 rows"],
-        *["≤ 5.5", "Yes", "R1", "740 of 1,318 · 56%"],
-        *["> 5.5", "or missing", "No", "R2", "1,642 of 2,557 · 64%"],
-        *["One year, Two year", "No", "R3", "2,954 of 3,168 · 93%"],
-        *["Churn", "No", "Yes"],
+        *["Contract", "26.5% Yes · 7,043 rows"],
+        *["Month-to-month", "or missing", "tenure", "42.7% Yes · 3,875 rows"],
+        *["≤ 5.5", "56.1% Yes", "R1", "740 of 1,318 · gives Yes"],
+        *["> 5.5", "or missing", "35.8% Yes", "R2", "915 of 2,557 · gives No"],
+        *["One year, Two year", "6.8% Yes", "R3", "214 of 3,168 · gives No"],
+        *["Churn", "0% Yes", "100% Yes"],
     ]
+
+
+def test_leaves_of_one_class_are_shaded_by_their_rate():
+    cards = [card for card in sketch(risk(), max_depth=None, row=None).cards if card.rule]
+    by_lightness = sorted(cards, key=lambda card: sum(bytes.fromhex(card.face.fill[1:])))
+    assert [card.rule for card in by_lightness] == ["weak", "R2", "R3", "R4"]
+    assert len({card.face.fill for card in cards}) == 4
+
+
+def test_classes_without_an_event_show_their_outcomes_share():
+    tree = pt.grow(pt.dataset({"x": [1, 1, 1, 2]}, y=list("aabc")))
+    assert {"a", "2 of 3 · 67%"} <= set(texts(pt.to_svg(tree)))
 
 
 def test_a_tree_shows_itself_in_a_notebook():

@@ -3,11 +3,11 @@ from purtree.support.display import text_width
 from tests.export import specimens
 
 CHURN = """\
-Churn                                                       7,043 rows
-├▶ Contract is "Month-to-month" or missing                  3,875 rows
-│  ├─ tenure <= 5.5 → Yes                   R1  ░░░░██████  740 of 1,318 · 56%
-│  └▶ tenure > 5.5 or missing → No          R2  ██████░░░░  1,642 of 2,557 · 64%
-└─ Contract in {"One year", "Two year"} → No  R3  █████████░  2,954 of 3,168 · 93%"""
+Churn                                                       26.5% Yes · 7,043 rows
+├▶ Contract is "Month-to-month" or missing                  42.7% Yes · 3,875 rows
+│  ├─ tenure <= 5.5 → Yes                   R1  ██████····  56.1% Yes · 740 of 1,318
+│  └▶ tenure > 5.5 or missing → No          R2  ████······  35.8% Yes · 915 of 2,557
+└─ Contract in {"One year", "Two year"} → No  R3  █·········  6.8% Yes · 214 of 3,168"""
 
 
 def test_an_outline_with_a_highlighted_row():
@@ -26,7 +26,7 @@ def test_a_single_leaf():
 
 def test_indentation_stops_growing():
     lines = pt.to_text(specimens.chain(5000), max_depth=5000).splitlines()
-    assert len(lines) == 10_001
+    assert len(lines) == 10_002  # With the note on the bars.
     assert max(map(len, lines)) < 200
 
 

@@ -1,10 +1,14 @@
 import numpy as np
+import pandas as pd
 import pytest
-from attrs import astuple
+from attrs import astuple, evolve
 from pytest import approx  # noqa: PT013
+from scipy import stats
 from sklearn import metrics
 
 import purtree as pt
+from tests.audit.loans import loans
+from tests.audit.loans import tree as rare_tree
 from tests.selection.samples import sample
 
 
@@ -68,3 +72,66 @@ def test_classes_that_are_new_or_absent():
 def test_a_class_name_is_text_in_html():
     data = pt.dataset({"x": [1, 2]}, y=["</table>", "b"])
     assert "&lt;/table&gt;" in pt.evaluate(pt.grow(data), data)._repr_html_()
+
+
+@pytest.mark.parametrize("recipe", [pt.cart(max_depth=3), pt.c45()])
+def test_measures_of_rates_are_scikit_learns_and_scipys(recipe):
+    train, test = pt.holdout(sample(), test_size=0.5)
+    copies, tree = np.random.default_rng(0).integers(1, 4, len(test)), pt.grow(train, recipe)
+    found, at = pt.evaluate(tree, test.reweighted(copies)), tree.classes.index(tree.event)
+    chances = pt.predict_proba(tree, test)[:, at].repeat(copies)
+    hits = (test.y[0] == at).repeat(copies)
+    assert found.ks == approx(stats.ks_2samp(chances[hits], chances[~hits]).statistic)
+    assert found.gini == approx(stats.somersd(hits, chances).statistic)
+    assert found.brier == approx(metrics.brier_score_loss(hits, chances))
+    assert (found.support[at], found.expected[at]) == approx((hits.sum(), chances.sum()))
+
+
+def test_each_group_is_measured_as_if_it_were_alone():
+    rows = loans(900).assign(w=np.arange(900) % 3, region=[*"nsew", None] * 180)
+    rows.loc[:9, "loan"] = None
+    counted = evolve(rare_tree(), schema=evolve(rare_tree().schema, weight="w"))
+    counted = pt.redecide(counted, cutoff=0.1)
+    with pytest.warns(pt.PurtreeWarning, match="no target"):
+        found = pt.evaluate(counted, rows, by="region")
+    known = rows[10:]
+    assert list(found) == [*"ensw", None]
+    assert found["e"] == pt.evaluate(counted, known[known["region"] == "e"])
+    assert found[None] == pt.evaluate(counted, known[known["region"].isna()])
+    line, own = found.to_frame().iloc[1], known[known["region"] == "n"]
+    given, bad = pt.predict(counted, own) == "bad", own["loan"] == "bad"
+    assert line["gives bad"] == approx(np.average(given, weights=own["w"]))
+    assert line["FPR"] == approx(np.average(given[~bad], weights=own["w"][~bad]))
+    assert line["TPR"] == approx(metrics.recall_score(bad, given, sample_weight=own["w"]))
+
+
+@pytest.mark.parametrize("period", ["day", "month", "quarter", "year"])
+def test_dates_are_grouped_in_periods(period):
+    days = pd.Series([*pd.date_range("1969-11-20", periods=199, freq="3D"), pd.NaT])
+    found = pt.evaluate(rare_tree(), loans(200), by=days, period=period)
+    counts = days.dt.to_period(period[0].upper()).value_counts().sort_index()
+    expected = {str(name).replace("Q", "-Q"): n for name, n in counts.items()} | {None: 1}
+    assert [(name, each.rows) for name, each in found.items()] == list(expected.items())
+
+
+def test_groups_of_several_numbers_and_of_a_dataset():
+    data = sample("regression", targets=2)
+    tree = pt.grow(data, pt.cart(max_depth=2, missing="blend"))
+    found = pt.evaluate(tree, data, by="colour")
+    assert found["blue"] == pt.evaluate(tree, data.take(data.x[2] == 0))
+    assert found.to_frame()["target"].tolist() == ["y0", "y1"] * 3
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"by": "hom"}, "Did you mean 'home'"),
+        ({"by": [1, 2]}, "2 values for 10001 rows"),
+        ({"by": "home", "period": "month"}, "needs dates"),
+        ({"period": "month"}, "by="),
+        ({"by": "score"}, "too many"),
+    ],
+)
+def test_bad_groups_are_refused(options, cause):
+    with pytest.raises(pt.PurtreeError, match=cause):
+        pt.evaluate(rare_tree(), loans(10_001), **options)

@@ -100,3 +100,22 @@ def test_a_very_deep_tree():
 def test_a_bad_grid_is_refused(grid, cause):
     with pytest.raises(pt.PurtreeError, match=cause):
         pt.tune(sample(), pt.cart(), grid)
+
+
+def test_a_learners_keyword_options_are_searched():
+    def learn(rows, *, leaves, least=1):
+        return pt.truncate(pt.grow(rows, pt.cart(min_samples_leaf=least)), max_leaves=leaves)
+
+    data = sample()
+    tuned = pt.tune(data, learn, {"leaves": [1, 4], "least": [2, 9]})
+    assert tuned.results == tuple(
+        pt.cross_validate(data, partial(learn, **s)) for s in tuned.settings
+    )
+    assert (tuned.best["leaves"], tuned.tree) == (4, learn(data, **tuned.best))
+    with pytest.raises(pt.PurtreeError, match=r"no option 'alpha'.*leaves, least"):
+        pt.tune(data, learn, {"alpha": [1]})
+
+
+def test_fit_can_be_tuned():
+    tuned = pt.tune(sample(), pt.fit, {"max_leaves": [1, 3]}, cv=2, n_jobs=1)
+    assert tuned.tree == pt.fit(sample(), max_leaves=3)
