@@ -4,19 +4,33 @@ import doctest
 import importlib
 import inspect
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+
+from purtree.cli import main
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SESSION = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
 
 def blocks(page, language):
     text = page.read_text(encoding="utf-8")
     return re.findall(rf"^```{language}\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
+
+
+def typed(command, status):
+    """A command's exit status and output, after one that had `status`. purtree runs in here."""
+    if command.startswith("purtree "):
+        result = CliRunner().invoke(main, shlex.split(command)[1:], catch_exceptions=False)
+        return result.exit_code, result.output
+    done = subprocess.run(f"(exit {status}); {command}", shell=True, capture_output=True, text=True)
+    return done.returncode, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -33,6 +47,12 @@ def test_a_pages_examples_run(page, tmp_path, monkeypatch):
             names = examples.globs
         else:
             exec(block, names)
+    status = 0
+    for command, shown in re.findall(SESSION, "".join(blocks(page, "console"))):
+        assert status == 0 or command == "echo $?"
+        status, printed = typed(command, status)
+        assert doctest.OutputChecker().check_output(shown, printed, runner.optionflags), printed
+    assert status == 0
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -44,15 +44,24 @@ def test_regions_fill_the_plot_with_what_predict_gives(classes):
     tree = pt.grow(classes)
     ax = plot.regions(tree, classes, "a", "b", fixed={"kind": "q"})
     boxes = [path.get_extents() for path in ax.collections[0].get_paths()]
-    for box, colour in zip(boxes, ax.collections[0].get_facecolor(), strict=True):
+    for box, rate in zip(boxes, ax.collections[0].get_array(), strict=True):
         a, b = box.get_points().mean(axis=0)
-        code = tree.classes.index(pt.predict_one(tree, {"a": a, "b": b, "kind": "q"}))
-        assert to_hex(colour) == mix(class_colour(code), PAPER, 0.75)
+        assert rate == (pt.predict_one(tree, {"a": a, "b": b, "kind": "q"}) == tree.event)
     whole = np.ptp(ax.get_xlim()) * np.ptp(ax.get_ylim())
     assert sum(box.width * box.height for box in boxes) == pytest.approx(whole)
     assert sum(len(points.get_offsets()) for points in ax.collections[1:]) == len(classes)
     assert ax.get_title("left") == "with kind = q"
     assert [text.get_text() for text in ax.get_legend().texts] == [r"\$hi^\$", "_lo"]
+
+
+def test_regions_have_the_colours_of_their_classes_or_else_the_shade_of_an_events_rate():
+    table = {"a": [1, 1, 1, 1, 2, 2, 2], "b": [0] * 7}
+    three, two = (
+        pt.dataset(table, y=list(y), event=e) for y, e in [("pppqrrr", None), ("pppqppp", "q")]
+    )
+    colours = plot.regions(pt.grow(three), three).collections[0].get_facecolor()
+    assert list(map(to_hex, colours)) == [mix(class_colour(code), PAPER, 0.75) for code in (0, 2)]
+    assert plot.regions(pt.grow(two), two).collections[0].get_array().tolist() == [0.25, 0]
 
 
 def test_regions_over_categories_and_for_numbers(numbers, frame):

@@ -78,14 +78,14 @@ def gains_chart(outcomes: Outcomes) -> Markup | None:
     drawn.append(_text("of the rows, from the highest rule down", x(0.5), _BOTTOM + 31))
     drawn.append(curve([1], [1], stroke=BORDER))
     note = "Blue is this data, and the diagonal is chance."
-    parts = record.training.shares * record.training.centre
-    if record.promised is not None and record.counted.all() and parts.min() >= 0 < parts.sum():
-        order = np.argsort(-record.promised, kind="stable")
-        training = record.training.shares[order].cumsum(), parts[order].cumsum() / parts.sum()
+    parts = record.here.shares * record.expected
+    if parts.min() >= 0 < parts.sum():
+        order = np.argsort(-record.expected, kind="stable")
+        expected = record.here.shares[order].cumsum(), parts[order].cumsum() / parts.sum()
         drawn.append(
-            curve(*map(list, training), stroke=LINE, stroke_width=1.5, stroke_dasharray="5 4")
+            curve(*map(list, expected), stroke=LINE, stroke_width=1.5, stroke_dasharray="5 4")
         )
-        note = "Blue is this data, dashed is training, and the diagonal is chance."
+        note = "Blue is this data, dashed was expected, and the diagonal is chance."
     shares, captures = (
         [each.cumulative_share for each in lines],
         [each.capture or 0 for each in lines],

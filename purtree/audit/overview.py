@@ -65,7 +65,7 @@ def _tiles(found: Review, measures: Evaluation | None) -> Iterator[_Tile]:
     for each in found.outcomes:
         yield from _totals(each)
         if ranking := each.ranking:
-            before = "" if ranking.expected is None else f"{ranking.expected:.2f} in training; "
+            before = "" if ranking.expected is None else f"{ranking.expected:.2f} expected; "
             yield "Ranking (Gini)", f"{ranking.actual:z.2f}", f"{before}0 is chance"
     if isinstance(measures, NumberEvaluation):
         error = f"off by {amount(measures.mae, 3)} on average"

@@ -41,8 +41,8 @@ class Quantity:
         names = [target.name for target in tree.schema.targets]
         place = names.index(column.name) if column.name in names else None
         if event is None:
-            medians = place is not None and tree.criterion.medians
-            return cls(column, column.event_class, place, medians)
+            own = column if place is None else tree.schema.targets[place]  # With no new classes.
+            return cls(column, own.event_class, place, place is not None and tree.criterion.medians)
         if not column.categorical:
             raise PurtreeError(f"{column.name!r} is a number, and so has no event.")
         code = level_matcher(column, untyped=True)(plain_cell(event))

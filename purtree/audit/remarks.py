@@ -82,7 +82,7 @@ def _on_outcomes(found: Review, outcomes: Outcomes) -> Iterator[Finding]:
         actual, expected, p_value = outcomes.ranking
         message = (
             f"The rules rank {quantity.subject} less well: "
-            f"Gini is {actual:.2f}, from {expected:.2f} in training."
+            f"Gini is {actual:.2f}, where {expected:.2f} was expected."
         )
         yield Finding("ranking", target, message, p_value)
     for at in sorted(np.flatnonzero(outcomes.drifted), key=lambda at: outcomes.p_values[at]):

@@ -20,11 +20,11 @@ from purtree.data.encoding import stack
 from purtree.drawing.labels import plain
 from purtree.drawing.markup import Markup, tag
 from purtree.drawing.svg import page_wide
-from purtree.evaluation.evaluate import evaluate_rows
+from purtree.evaluation.evaluate import evaluate_rows, narrowed
 from purtree.evaluation.evaluations import Evaluation
 from purtree.model.nodes import Split
 from purtree.model.regions import region_at
-from purtree.model.tree import Tree, fields_of, sound_tree
+from purtree.model.tree import Tree
 from purtree.model.values import Value
 from purtree.model.wording import say_value
 from purtree.support.display import Share, Table
@@ -43,8 +43,8 @@ _METHOD = (
     f"{FLATTERY} times fewer. Rules that were fitted to noise can still fail it on unchanged data.",
     f"However many the rows, there is no alarm for a rate or mean that moves by under "
     f"{NEGLIGIBLE:.0%} of itself, a share that moves by a PSI under {LEAST_SHIFT}, or a Gini that "
-    f"keeps two thirds of its value. Nothing is tested on fewer than {FEWEST} rows, and fewer than "
-    f"{THIN} are thin evidence.",
+    f"is two thirds of that expected. Nothing is tested on fewer than {FEWEST} rows, and fewer "
+    f"than {THIN} are thin evidence.",
     "An input is tested at each split on it, by the share of that split's rows that take a branch.",
     "Intervals are 95%: Wilson's for shares, and Student's for means and medians. They allow for "
     "uneven weights.",
@@ -106,11 +106,10 @@ def _measures(found: Review) -> Evaluation | None:
     codes = [each.codes for each in found.outcomes if each.codes is not None]
     if [each.name for each in targets[: len(codes)]] != [each.name for each in tree.schema.targets]:
         return None
-    schema = evolve(tree.schema, inputs=tree.table.tested)
+    narrow = narrowed(tree)
     x, y = stack(observed.codes.columns, len(observed)), stack(codes, len(observed))
-    rows = assemble(evolve(schema, targets=targets), x, y, observed.weights)
+    rows = assemble(evolve(narrow.schema, targets=targets), x, y, observed.weights)
     known = ~np.isnan(y).any(axis=0)
-    narrow = sound_tree(**fields_of(tree) | {"schema": schema, "monotonic": ()})
     return evaluate_rows(narrow, rows if known.all() else rows.take(known)) if known.any() else None
 
 

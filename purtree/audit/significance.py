@@ -32,7 +32,7 @@ NEGLIGIBLE = 0.05
 """A rate or a mean that moves by a smaller part of itself never raises an alarm."""
 
 KEPT_RANKING = 2 / 3
-"""Training flatters a ranking, so only a fall below this part of its Gini raises an alarm."""
+"""Training flatters a ranking, so a Gini raises an alarm only below this part of the expected."""
 
 _NORMAL = NormalDist()
 
@@ -54,7 +54,7 @@ class Total(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    """The Gini coefficient here and in training, and the p-value of its having been kept."""
+    """The Gini coefficient, that which the tree's rates imply, and the test of the shortfall."""
 
     actual: float
     expected: float | None
@@ -131,7 +131,8 @@ def ranking_of(record: Record) -> Ranking | None:
     if (sides := _sides(record.promised, record.here)) is None:
         return None
     area = area_under_curve(*sides)
-    before = _sides(record.promised, record.training) if record.counted.all() else None
+    promised = evolve(record.here, centre=record.promised)
+    before = _sides(record.promised, promised) if record.counted.all() else None
     if before is None:
         return Ranking(2 * area - 1, None, None)
     expected, (ups, downs) = 2 * area_under_curve(*before) - 1, sides

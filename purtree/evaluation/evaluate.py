@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from attrs import evolve
 
 from purtree.data.dataset import Dataset
 from purtree.data.encoding import conform_rows
@@ -22,7 +23,7 @@ from purtree.evaluation.groups import Period, grouping_column, groups_of
 from purtree.evaluation.metrics import mean, r_squared, root_mean_square, score_of
 from purtree.model.real_counts import real_counts
 from purtree.model.schema import Column
-from purtree.model.tree import Tree, check_tree
+from purtree.model.tree import Tree, check_tree, fields_of, sound_tree
 from purtree.model.values import Value
 from purtree.support.arrays import Floats, Ints
 from purtree.support.errors import PurtreeError
@@ -55,17 +56,24 @@ def evaluate(
     n                   2  1
     y                   0  2
     """
+    check_tree(tree)
+    tree = tree if isinstance(data, Dataset) else narrowed(tree)
     if by is None:
         if period is not None:
             raise PurtreeError("A period needs a column of dates. Name it with by=.")
         return evaluate_rows(tree, labelled(tree, data, new_classes=True))
-    check_tree(tree)
     table = table_of(data)
     series, needed = grouping_column(by, table), {column.name for column in tree.table.tested}
     source = data if isinstance(data, Dataset) else table
     rows, kept = conform_rows(tree.schema, source, needed=needed, new_classes=True)
     measure, groups = _measurer(tree, rows), groups_of(series.take(kept), period)
     return GroupEvaluation(series.name, {name: measure(at) for name, at in groups.items()})
+
+
+def narrowed(tree: Tree) -> Tree:
+    """The same rules, without the inputs that they do not test: rows then take less room."""
+    schema = evolve(tree.schema, inputs=tree.table.tested)
+    return sound_tree(**fields_of(tree) | {"schema": schema, "monotonic": (), "expectations": ()})
 
 
 def evaluate_rows(tree: Tree, rows: Dataset) -> Evaluation:

@@ -86,10 +86,15 @@ def errors_at(
     """Σw·error and Σw·error² over the rows (two rows), for T_α at each of the rising `alphas`.
 
     Each row climbs from its leaf, and counts at each node for the αs that make that node a leaf.
+    An error of probabilities is squared after taking off the row's error at the root, since most
+    of it is the chance in the outcome, which every subtree has alike.
     """
     error = row_error(tree.criterion, scoring)
+    base = np.zeros(len(test))
+    if error.of_chances:
+        base = row_errors(truncate(tree, max_depth=0), test, error)
     if tree.blends:
-        return _errors_of_whole_trees(tree, loss, alphas, test, error)
+        return _errors_of_whole_trees(tree, loss, alphas, test, error, base)
     answers = _node_chances(tree) if error.of_chances else tree.table.node_codes
     parents, size = np.array(tree.table.parents), len(alphas)
     starts = np.append(alphas.searchsorted(cut_alphas(tree, loss=loss)), size)
@@ -97,8 +102,8 @@ def errors_at(
     while len(nodes):
         above = parents[nodes]
         errors = error([each[nodes] for each in answers], test.y[:, rows])
-        for power, step in enumerate(steps, 1):
-            amounts = test.weights[rows] * errors**power
+        for term, step in zip((errors, (errors - base[rows]) ** 2), steps, strict=True):
+            amounts = test.weights[rows] * term
             np.add.at(step, starts[nodes], amounts)
             np.subtract.at(step, starts[above], amounts)
         nodes, rows = above[above >= 0], rows[above >= 0]
@@ -106,14 +111,14 @@ def errors_at(
 
 
 def _errors_of_whole_trees(
-    tree: Tree, loss: PruningLoss, alphas: Floats, test: Dataset, error: RowError
+    tree: Tree, loss: PruningLoss, alphas: Floats, test: Dataset, error: RowError, base: Floats
 ) -> Floats:
     path = pruning_path(tree, loss=loss)
     steps = (np.searchsorted(path.alphas, alphas, side="right") - 1).tolist()
     sums = {}
     for step in set(steps):
         errors = row_errors(path[step].tree, test, error)
-        sums[step] = errors @ test.weights, errors**2 @ test.weights
+        sums[step] = errors @ test.weights, (errors - base) ** 2 @ test.weights
     return np.array([sums[step] for step in steps]).T
 
 

@@ -22,11 +22,10 @@ from purtree.model.nodes import Split, walk
 from purtree.model.regions import Region, leaf_regions
 from purtree.model.schema import Column
 from purtree.model.solver import Solver
-from purtree.model.summaries import per_target
 from purtree.model.tree import Tree, check_tree
-from purtree.model.values import Value
 from purtree.model.wording import say_code, say_name
 from purtree.plot.axes import fonts, literal, name_ticks, prepared
+from purtree.plot.shading import shade_classes
 from purtree.prediction.find_leaves import find_leaves
 from purtree.support.arrays import Floats
 from purtree.support.errors import PurtreeError, check_choice
@@ -45,7 +44,7 @@ def regions(
     fixed: Mapping[str, Any] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The outcome over two inputs, with the rows of `data` as points.
+    """The outcome, or an event's rate, over two inputs, with the rows of `data` as points.
 
     Args:
         x, y: the inputs. By default, the first that the tree tests.
@@ -66,14 +65,15 @@ def regions(
     corners = [[(a, c), (b, c), (b, d), (a, d)] for _, ((a, b), (c, d)) in tiles]
     patches = PolyCollection(corners, edgecolors=PAPER, linewidths=min(1.5, 30 / len(tiles)))
     ax.add_collection(patches, autolim=False)
-    given, dots = [outcome for outcome, _ in tiles], view.dots()
+    leaves, dots = [leaf for leaf, _ in tiles], view.dots()
+    given = tree.table.leaf_codes[view.place, leaves]
     if not view.target.categorical:
         shading: Any = {"cmap": "viridis", "norm": Normalize(view.truth.min(), view.truth.max())}
         patches.set(array=given, **shading)
         ax.scatter(across.points, up.points, c=view.truth, **shading, **dots)
         ax.figure.colorbar(patches, ax=ax).set_label(literal(view.target.name), family=fonts())
         return ax
-    patches.set_facecolor([mix(class_colour(int(view.target.code(c))), PAPER, 0.75) for c in given])
+    shade_classes(ax, patches, tree, view.place, leaves)
     handles = []
     for code in range(len(view.target.levels)):
         own, marker = view.truth == code, _MARKERS[code % len(_MARKERS)]
@@ -109,7 +109,9 @@ def steps(
     view = _view(tree, data, [x], target, fixed)
     ax = view.frame(ax, view.target.name)
     ax.scatter(view.axes[0].points, view.truth, color=mix(ACCENT, PAPER, 0.45), **view.dots())
-    treads = sorted((span, outcome) for outcome, (span,) in view.tiles())
+    treads = sorted(
+        (span, tree.table.leaf_codes[view.place, leaf]) for leaf, (span,) in view.tiles()
+    )
     corners = np.array([(end, outcome) for span, outcome in treads for end in span])
     ax.plot(*corners.T, color=class_colour(5), lw=2)
     return ax
@@ -164,21 +166,19 @@ class _View:
     target: Column
     truth: Floats
 
-    def tiles(self) -> Iterator[tuple[Value, tuple[tuple[float, float], ...]]]:
-        """Each outcome in the slice, with its span on each axis."""
+    def tiles(self) -> Iterator[tuple[int, tuple[tuple[float, float], ...]]]:
+        """The place of each leaf in the slice, with its span on each axis."""
         if self.tree.table.has_lists:
             yield from self.grid()
             return
-        for leaf, region in zip(self.tree.leaves, leaf_regions(self.tree.table), strict=True):
+        for leaf, region in enumerate(leaf_regions(self.tree.table)):
             if all(
                 code in region[name] for name, code in self.held.items() if name in region.bounds
             ):
                 spans = (axis.spans(region[axis.column.name]) for axis in self.axes)
-                yield from (
-                    (per_target(leaf.outcome)[self.place], tile) for tile in product(*spans)
-                )
+                yield from ((leaf, tile) for tile in product(*spans))
 
-    def grid(self) -> Iterator[tuple[Value, tuple[tuple[float, float], ...]]]:
+    def grid(self) -> Iterator[tuple[int, tuple[tuple[float, float], ...]]]:
         """The same where regions are not boxes: a tile for each cell that no rule divides."""
         schema, names = self.tree.schema, [axis.column.name for axis in self.axes]
         solver = Solver(
@@ -191,8 +191,7 @@ class _View:
             [leaf] = find_leaves(
                 self.tree, np.array([[codes.get(c.name, np.nan)] for c in schema.inputs])
             )
-            outcome = per_target(self.tree.leaves[leaf].outcome)[self.place]
-            yield from ((outcome, tile) for tile in product(*map(_Axis.spans, self.axes, cell)))
+            yield from ((int(leaf), tile) for tile in product(*map(_Axis.spans, self.axes, cell)))
 
     def frame(self, ax: Axes | None, y: str) -> Axes:
         across, schema = self.axes[0], self.tree.schema

@@ -38,7 +38,8 @@ class PruningTable(Tabular):
         relative_losses: the training loss over the root's: rpart's "rel error".
         errors: the cross-validated error over the root's training error: rpart's "xerror".
         scoring: the measure behind those errors, or None for the tree's own loss on numbers.
-        standard_errors: of those: rpart's "xstd".
+        standard_errors: of those: rpart's "xstd". For the Brier score and log loss, they are of
+            the gain over a single leaf, which the chance in a rare outcome would otherwise drown.
     """
 
     alphas: tuple[float, ...]
@@ -141,7 +142,8 @@ def pruning_table(
 def _table(path: PruningPath, by_fold: list[Floats], scoring: str | None) -> PruningTable:
     tested, squared, totals, squares = np.sum(by_fold, axis=0)[:, ::-1]
     errors = totals / tested
-    spreads = np.sqrt((squares / tested - errors**2).clip(min=0) * squared) / tested
+    centres = errors - errors[0] if scoring and MEASURES[scoring].of_chances else errors
+    spreads = np.sqrt((squares / tested - centres**2).clip(min=0) * squared) / tested
     root = path.losses[-1] or 1.0
     return PruningTable(
         alphas=path.alphas[::-1],

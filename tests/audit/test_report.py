@@ -149,6 +149,7 @@ def test_gaps_unseen_categories_and_new_classes_are_listed():
     assert ["Contract", "0", "Weekly (3 rows)"] in shown.ends
     assert ["tenure", "5", "none"] in shown.ends
     assert "classes that the rules do not know: Maybe." in shown.text
+    assert "25 had Churn = Yes" in shown.text
 
 
 def test_without_outcomes_there_is_still_coverage():

@@ -86,7 +86,7 @@ def test_where_accuracy_is_blind_the_default_is_not_and_is_named(data):
         for each in (tuned, tried, shuffled, pt.repeated_holdout(data, recipe, repeats=2))
     )
     table, steady = pt.pruning_table(data, recipe), pt.stability(data, recipe, repeats=3)
-    assert table.best_tree.n_leaves > 1
+    assert table.tree.n_leaves > 1
     assert "Brier" in repr(table)
     assert 0.3 < steady.agreement < 1
     assert "R² between the probabilities" in repr(steady)
@@ -115,6 +115,11 @@ def test_the_pruning_tables_errors_are_the_scores_of_the_pruned_trees(recipe, sc
     ]
     scores = np.array([pt.score(each, data.take(fold[1]), scoring=scoring) for each in subtrees])
     assert table.errors == approx(scores / pt.score(root, data, scoring=scoring))
+    rows, last = data.take(fold[1]), (subtrees[-1], subtrees[0])
+    each = [[pt.score(one, rows.take([i]), scoring=scoring) for i in range(40)] for one in last]
+    variance = np.cov(np.subtract(*each), aweights=rows.weights, bias=True)
+    error = np.sqrt(variance * (rows.weights**2).sum()) / rows.weights.sum()
+    assert table.standard_errors[-1] == approx(error / pt.score(root, data, scoring=scoring))
 
 
 @pytest.mark.parametrize("missing", ["learn", "blend"])
