@@ -85,11 +85,12 @@ def _measurer(tree: Tree, rows: Dataset) -> Callable[[Ints | None], Evaluation]:
     """A function that measures the rows at some positions, or all of them."""
     answers, real = Answers.of(tree, rows), real_counts(tree)
     promised = answers if real is tree else Answers.of(real, rows)
+    has_rates = real.class_weight is None and any(leaf.summary for leaf in tree.leaves)
 
     def measure(at: Ints | None) -> Evaluation:
         some, given = (rows, answers) if at is None else (rows.take(at), answers.take(at))
         rates = given if real is tree else promised if at is None else promised.take(at)
-        return _measure(tree, some, given, None if real.class_weight else rates)
+        return _measure(tree, some, given, rates if has_rates else None)
 
     return measure
 

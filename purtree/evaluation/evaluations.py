@@ -30,7 +30,7 @@ class ClassEvaluation(Tabular):
         confusion: `confusion[i][j]` is the weight of class i that was predicted as class j.
         precision, recall, f1, support: one for each of `classes`; 0 where there is no such row.
         expected: the `support` that the tree's rates imply, with any class weights taken out of
-            them; None if those cannot be.
+            them; None if those cannot be, or if it has no counts.
         macro: the plain averages over the classes that occur or are predicted.
         weighted: the averages by `support`.
         auc: for several classes, the mean of each against the rest; None if only one occurs.
