@@ -17,7 +17,10 @@ from purtree.autofit.fit import fit
 from purtree.comparing.changes import Change, Diff
 from purtree.comparing.check_monotonic import Monotonicity, check_monotonic
 from purtree.comparing.counterexample import Proof
+from purtree.comparing.counterfactuals import counterfactuals
 from purtree.comparing.diff import diff
+from purtree.comparing.flows import Flow, Flows
+from purtree.comparing.ways import Counterfactual, Counterfactuals
 from purtree.data.build import dataset
 from purtree.data.dataset import Dataset
 from purtree.data.sources.files import read_table
@@ -90,6 +93,8 @@ __all__ = [
     "ClassEvaluation",
     "Column",
     "Compound",
+    "Counterfactual",
+    "Counterfactuals",
     "Counts",
     "CrossValidation",
     "DataError",
@@ -99,6 +104,8 @@ __all__ = [
     "Explanation",
     "Finding",
     "Findings",
+    "Flow",
+    "Flows",
     "GroupEvaluation",
     "Importances",
     "IsMissing",
@@ -141,6 +148,7 @@ __all__ = [
     "collapse",
     "conditional_entropy",
     "cost",
+    "counterfactuals",
     "cross_validate",
     "dataset",
     "diff",
