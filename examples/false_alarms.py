@@ -19,6 +19,7 @@ def cart(max_leaves, min_samples_leaf):
 
 
 LEARNERS = {
+    "fit": pt.fit,
     "CART, 4 rules": cart(4, 300),
     "CART, 10 rules": cart(10, 300),
     "CART, 20 rules": cart(20, 50),

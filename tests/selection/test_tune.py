@@ -117,5 +117,7 @@ def test_a_learners_keyword_options_are_searched():
 
 
 def test_fit_can_be_tuned():
-    tuned = pt.tune(sample(), pt.fit, {"max_leaves": [1, 3]}, cv=2, n_jobs=1)
-    assert tuned.tree == pt.fit(sample(), max_leaves=3)
+    tuned = pt.tune(
+        sample(), pt.fit, {"max_depth": [0, 2], "min_samples_leaf": [0.05]}, cv=2, n_jobs=1
+    )
+    assert tuned.tree == pt.fit(sample(), max_depth=2, min_samples_leaf=0.05)
