@@ -35,8 +35,11 @@ from purtree import (
     Decision,
     Diff,
     Explanation,
+    Finding,
+    Findings,
     Flow,
     Flows,
+    GroupEvaluation,
     Importances,
     IsMissing,
     Joint,
@@ -60,6 +63,8 @@ from purtree import (
     RuleError,
     RuleTable,
     Schema,
+    Segment,
+    Segments,
     Split,
     Stability,
     Subset,
@@ -107,6 +112,7 @@ diff = _curry(pt.diff)
 entropy = _curry(pt.entropy)
 evaluate = _curry_on_rows(pt.evaluate)
 explain = _curry_on_rows(pt.explain)
+findings = _curry(pt.findings)  # type: ignore[arg-type]  # As for `report`.
 fit = _curry(pt.fit)
 fold = _curry(pt.fold)
 force_split = _curry(pt.force_split)
@@ -150,6 +156,7 @@ report = _curry(pt.report)  # type: ignore[arg-type]  # Its **reading could hold
 restrict = _curry(pt.restrict)
 save = _curry(pt.save)
 score = _curry_on_rows(pt.score)
+segments = _curry(pt.segments)
 simplify = _curry(pt.simplify)
 stability = _curry(pt.stability)
 time_folds = _curry(pt.time_folds)

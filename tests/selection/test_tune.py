@@ -21,11 +21,13 @@ def slowly(recipe, setting, data):
     return pt.prune(tree, alpha=setting["alpha"]) if "alpha" in setting else tree
 
 
-def check(data, recipe, grid):
-    tuned = pt.tune(data, recipe, grid, cv=2)
+def check(data, recipe, grid, scoring=None):
+    tuned = pt.tune(data, recipe, grid, scoring=scoring, cv=2)
     for setting, result in zip(tuned.settings, tuned.results, strict=True):
-        assert result == pt.cross_validate(data, partial(slowly, recipe, setting), cv=2), setting
-    assert tuned.score == pytest.approx(max(result.mean for result in tuned.results))
+        learn = partial(slowly, recipe, setting)
+        assert result == pt.cross_validate(data, learn, scoring=tuned.scoring, cv=2), setting
+    best = min if tuned.scoring in ("brier", "log_loss", "rmse", "mae") else max
+    assert tuned.score == pytest.approx(best(result.mean for result in tuned.results))
     assert tuned.tree == slowly(recipe, tuned.best, data)
 
 
@@ -70,7 +72,9 @@ def test_cuts_share_one_tree_on_each_fold(monkeypatch):
 
 def test_a_tie_goes_to_the_smaller_tree():
     data = pt.dataset({"x": [0, 1] * 20}, y=["a"] * 39 + ["b"])
-    assert pt.tune(data, pt.cart(), {"max_depth": [1, 0]}).best == {"max_depth": 0}
+    assert pt.tune(data, pt.cart(), {"max_depth": [1, 0]}, scoring="accuracy").best == {
+        "max_depth": 0
+    }
 
 
 def test_a_very_deep_tree():
@@ -96,3 +100,24 @@ def test_a_very_deep_tree():
 def test_a_bad_grid_is_refused(grid, cause):
     with pytest.raises(pt.PurtreeError, match=cause):
         pt.tune(sample(), pt.cart(), grid)
+
+
+def test_a_learners_keyword_options_are_searched():
+    def learn(rows, *, leaves, least=1):
+        return pt.truncate(pt.grow(rows, pt.cart(min_samples_leaf=least)), max_leaves=leaves)
+
+    data = sample()
+    tuned = pt.tune(data, learn, {"leaves": [1, 4], "least": [2, 9]})
+    assert tuned.results == tuple(
+        pt.cross_validate(data, partial(learn, **s)) for s in tuned.settings
+    )
+    assert (tuned.best["leaves"], tuned.tree) == (4, learn(data, **tuned.best))
+    with pytest.raises(pt.PurtreeError, match=r"no option 'alpha'.*leaves, least"):
+        pt.tune(data, learn, {"alpha": [1]})
+
+
+def test_fit_can_be_tuned():
+    tuned = pt.tune(
+        sample(), pt.fit, {"max_depth": [0, 2], "min_samples_leaf": [0.05]}, cv=2, n_jobs=1
+    )
+    assert tuned.tree == pt.fit(sample(), max_depth=2, min_samples_leaf=0.05)
