@@ -72,4 +72,4 @@ def _outdone(teacher: Teacher, rows: Dataset, learn: Learn, random: np.random.Ge
     held, rival = rows.take(test), learn(rows.take(train), Recipe(criterion="entropy"))
     taught = (truth(held) - teacher.residuals[..., test]).argmax(axis=1)
     won = (1.0 * (predicted_codes(rival, held) == held.y) - (taught == held.y)) * held.weights
-    return bool(won.sum() > np.sqrt((won**2).sum()))
+    return bool(won.sum() > 2 * np.sqrt((won**2).sum()))

@@ -7,30 +7,52 @@ from attrs import evolve
 
 from purtree.autofit.scores import totals, truth
 from purtree.data.dataset import Dataset
+from purtree.editing.redecide import redecide
+from purtree.evaluation.metrics import mean
 from purtree.model.decisions import Decision
 from purtree.model.monotonicity import Directions, violations
 from purtree.model.nodes import summary_of
 from purtree.model.rebuilding import cut_back
 from purtree.model.tree import Tree
 from purtree.prediction.find_leaves import find_leaves
+from purtree.support.numbers import significant
 
-_ROWS = (0.5, 1, 2, 5, 10, 20)
+_ROWS = (0.5, 1, 2, 5, 10, 20, 50)
+_NEAR_TIE = 0.7
 
 
 def smoothed(tree: Tree, lessons: Dataset) -> Tree:
-    """Add to each rule as many imaginary rows as give the least log loss on the lessons."""
+    """Add to each rule as many imaginary rows as give the least log loss on the lessons.
+
+    They are never so many as to overturn a rule's clear majority.
+    """
     if tree.schema.task == "regression":
         return tree
     taught = totals(truth(lessons) * lessons.weights, find_leaves(tree, lessons.x), tree.n_leaves)
-    row = summary_of(tree.root).weight / lessons.weights.sum()
-    unit = float(f"1e{round(math.log10(row))}")
-    options = [evolve(tree, decision=Decision(float(f"{rows * unit:.1g}"))) for rows in _ROWS]
+    unit = 10.0 ** round(math.log10(summary_of(tree.root).weight / lessons.weights.sum()))
+    options = [redecide(evolve(tree, decision=_adding(tree, rows * unit))) for rows in _ROWS]
 
     def loss(option: Tree) -> float:
         pairs = zip(taught, option.table.probabilities, strict=True)
         return -sum((each.T[:, : p.shape[1]] * np.log(p.clip(1e-300))).sum() for each, p in pairs)
 
-    return min(options, key=loss)
+    def is_mild(option: Tree) -> bool:
+        pairs = zip(tree.table.probabilities, option.table.leaf_codes.astype(np.intp), strict=True)
+        return all(
+            (p[range(len(p)), given] >= _NEAR_TIE * p.max(axis=1)).all() for p, given in pairs
+        )
+
+    return min(filter(is_mild, options), key=loss, default=options[0])
+
+
+def _adding(tree: Tree, weight: float) -> Decision:
+    """Imaginary rows in the mix that leaves the expected number of each class as it is."""
+    if tree.schema.targets[1:]:
+        return Decision(significant(weight, 1))
+    sizes = np.array([summary_of(leaf).weight for leaf in tree.leaves])
+    shares = mean(tree.table.probabilities[0].T, sizes / (sizes + weight)).clip(1e-6)
+    added = (significant(weight * share, 2) for share in shares.tolist())
+    return Decision(tuple(zip(tree.schema.targets[0].levels, added, strict=True)))
 
 
 def in_order(tree: Tree, monotonic: Directions) -> Tree:

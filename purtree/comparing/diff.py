@@ -16,6 +16,7 @@ from purtree.model.schema import Schema
 from purtree.model.solver import Solver
 from purtree.model.tree import Tree, check_tree
 from purtree.model.values import typed
+from purtree.model.wording import say_amounts
 from purtree.support.arrays import Ints
 from purtree.support.errors import PurtreeError, check_choice, check_number
 from purtree.support.numbers import say_number
@@ -107,7 +108,7 @@ def _causes(a: Tree, b: Tree, pairs: Pairs, moves: Moves) -> Iterator[str]:
     if not moves.of_probabilities:
         return
     if a.decision.smoothing != b.decision.smoothing:
-        first, second = (say_number(tree.decision.smoothing) for tree in (a, b))
+        first, second = (say_amounts(tree.decision.smoothing) for tree in (a, b))
         yield f"The first tree has smoothing {first}, and the second {second}."
     for tree, leaves in zip((a, b), pairs.leaves[~pairs.new_outcome].T, strict=True):
         if any(tree.leaves[leaf].summary is None for leaf in np.unique(leaves).tolist()):

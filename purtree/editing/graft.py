@@ -15,6 +15,7 @@ from purtree.model.schema import Column, Schema
 from purtree.model.summaries import Counts, Outcome, Summary, join
 from purtree.model.tests import Compound
 from purtree.model.tree import Tree
+from purtree.model.wording import say_amounts
 from purtree.support.errors import PurtreeError, warn
 
 
@@ -106,8 +107,8 @@ def _check_targets(scion: Tree, stock: Tree) -> None:
         raise PurtreeError("The subtree must predict the same kind and number of targets.")
     if scion.decision.smoothing not in (0, stock.decision.smoothing):
         raise PurtreeError(
-            f"The subtree has smoothing {scion.decision.smoothing:g}, and the tree "
-            f"{stock.decision.smoothing:g}. Declare it alike in both."
+            f"The subtree has smoothing {say_amounts(scion.decision.smoothing)}, and the tree "
+            f"{say_amounts(stock.decision.smoothing)}. Declare it alike in both."
         )
     measured = any(node.summary for node in walk(scion))
     if stock.schema.task == "regression" and scion.loss != stock.loss and measured:

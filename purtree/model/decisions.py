@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias, cast
 
 import numpy as np
-from attrs import frozen
+from attrs import field, frozen
 
 from purtree.model.schema import Column
 from purtree.model.summaries import Counts, Outcome, Summary
@@ -16,19 +16,25 @@ from purtree.support.ties import TOLERANCE, first_largest
 Costs: TypeAlias = Mapping[tuple[Value, Value], float] | Sequence[Sequence[float]]
 """`costs[actual][predicted]`, or a cost for some pairs (actual, predicted)."""
 
+Smoothing: TypeAlias = float | tuple[tuple[Value, float], ...]
+
+
+def _as_smoothing(given: Smoothing | Mapping[Any, float]) -> Smoothing:
+    return tuple(given.items()) if isinstance(given, Mapping) else given
+
 
 @frozen
 class Decision:
     """How a tree decides. By default a node gives its heaviest class, or its centre.
 
     Attributes:
-        smoothing: the weight of imaginary rows, shared equally among the classes, that is added
-            to each node's counts to give its probabilities.
+        smoothing: the weight of imaginary rows that is added to each node's counts to give its
+            probabilities: for each class, or in all, to be shared equally.
         cutoff: a class of two, and the probability from which it is the outcome.
         costs: `costs[actual][predicted]`. The outcome is the class of least expected cost.
     """
 
-    smoothing: float = 0.0
+    smoothing: Smoothing = field(default=0.0, converter=_as_smoothing)
     cutoff: tuple[Value, float] | None = None
     costs: tuple[tuple[float, ...], ...] | None = None
 
@@ -37,12 +43,18 @@ class Decision:
         weights = counts.borrowed or counts.weights
         if not (self.smoothing and any(weights)):
             return counts.shares
-        total = math.fsum(weights) + self.smoothing
-        return tuple([(weight + self.smoothing / len(weights)) / total for weight in weights])
+        if isinstance(self.smoothing, tuple):
+            added = [weight for _, weight in self.smoothing]
+            total = math.fsum(weights) + math.fsum(added)
+        else:
+            added = [self.smoothing / len(weights)] * len(weights)
+            total = math.fsum(weights) + self.smoothing
+        return tuple([(own + more) / total for own, more in zip(weights, added, strict=True)])
 
     def outcome(self, summary: Summary, targets: Sequence[Column]) -> Outcome:
         """What a leaf with this summary gives."""
-        chances = (self.cutoff or self.costs) and self.probabilities(cast(Counts, summary))
+        slanted = self.cutoff or self.costs or isinstance(self.smoothing, tuple)
+        chances = slanted and self.probabilities(cast(Counts, summary))
         if chances and self.cutoff:
             chosen, share = targets[0].place(self.cutoff[0]), self.cutoff[1]
             return targets[0].levels[
@@ -52,14 +64,11 @@ class Decision:
             matrix = np.array(self.costs)
             matrix -= matrix.min(axis=1, keepdims=True)  # The same choices, and nothing cancels.
             return targets[0].levels[first_largest((-(chances @ matrix)).tolist())]
-        return summary.outcome(targets)
+        return targets[0].levels[first_largest(chances)] if chances else summary.outcome(targets)
 
     def checked(self, targets: Sequence[Column], *, blends: bool) -> "Decision":
         """The one proper form of this way of deciding, if it suits a tree."""
         (target, *others), cutoff, costs = targets, self.cutoff, self.costs
-        check_number("smoothing", self.smoothing, 0)
-        if self.smoothing and not (target.categorical and self.smoothing < 1e300):
-            raise PurtreeError("smoothing is for the probabilities of classes, and is finite.")
         if cutoff is not None and costs is not None:
             raise PurtreeError("Give costs or a cutoff, not both.")
         if (cutoff is not None or costs is not None) and (others or not target.categorical):
@@ -70,13 +79,29 @@ class Decision:
                 "cannot hold such a row to a cost or a cutoff. Use pin_missing(tree) first."
             )
         return Decision(
-            float(self.smoothing),
+            _checked_smoothing(targets, self.smoothing),
             None if cutoff is None else _checked_cutoff(target, *cutoff),
             None if costs is None else _checked_costs(target, costs),
         )
 
 
 PLAINLY = Decision()
+
+
+def _checked_smoothing(targets: Sequence[Column], given: Smoothing) -> Smoothing:
+    weights = [weight for _, weight in given] if isinstance(given, tuple) else [given]
+    for weight in weights:
+        check_number("smoothing", weight, 0)
+    if not any(weights):
+        return 0.0
+    if not (targets[0].categorical and max(weights) < 1e300):
+        raise PurtreeError("smoothing is for the probabilities of classes, and is finite.")
+    if not isinstance(given, tuple):
+        return float(given)
+    if len(targets) > 1:
+        raise PurtreeError("With several targets, smoothing is one number.")
+    added = {targets[0].place(label): float(weight) for label, weight in given}
+    return tuple((label, added.get(i, 0.0)) for i, label in enumerate(targets[0].levels))
 
 
 def _checked_cutoff(target: Column, label: Any, share: float) -> tuple[Value, float]:

@@ -3,7 +3,7 @@
 import json
 import math
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any
 
@@ -149,3 +149,14 @@ def _say_span(column: Column, low: Cut, high: Cut) -> str:
         return f"{name} is not missing"
     upper = f"{name} {'<' if high.strict else '<='} {say_code(column, high.value)}"
     return f"{say_code(column, low.value)} {'<=' if low.strict else '<'} {upper}"
+
+
+def say_amounts(given: float | str | Iterable[tuple[Value, float]]) -> str:
+    """A number or a word; or a number for each class.
+
+    >>> say_amounts(2.0), say_amounts([("bad", 0.5), ("good", 9.5)])
+    ('2', '{bad: 0.5, good: 9.5}')
+    """
+    if isinstance(given, str | float | int):
+        return given if isinstance(given, str) else say_number(given)
+    return f"{{{', '.join(f'{say_value(key)}: {say_number(number)}' for key, number in given)}}}"

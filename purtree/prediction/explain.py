@@ -16,7 +16,7 @@ from purtree.model.schema import Column
 from purtree.model.summaries import Moments, Outcome, Summary, as_outcome, per_target
 from purtree.model.tests import Compound
 from purtree.model.tree import Tree, check_tree
-from purtree.model.values import Value
+from purtree.model.values import Value, typed
 from purtree.model.wording import say_code, say_outcome
 from purtree.prediction.blending import blend, blend_outcomes
 from purtree.prediction.find_leaves import Pieces
@@ -187,8 +187,9 @@ def _evidence_tables(
             tables.append(Table(("target", "weight", *measures), (line,), title))
         else:
             lines = tuple(zip(target.levels, part.weights, probabilities[place], strict=True))
-            note = ". Another class is likelier" * is_contrary(
-                target, part, per_target(leaf.outcome)[place]
-            )
-            tables.append(Table((target.name, "weight", "probability"), lines, title + note))
+            decided = per_target(tree.decision.outcome(evidence, tree.schema.targets))[place]
+            given = per_target(leaf.outcome)[place]
+            contrary = typed(decided) != typed(given) and is_contrary(target, part, given)
+            headings = target.name, "weight", "weighted " * bool(tree.class_weight) + "probability"
+            tables.append(Table(headings, lines, title + ". Another class is likelier" * contrary))
     return tables

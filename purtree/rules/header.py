@@ -1,6 +1,6 @@
 """The header: the settings that say how the rules were counted, and how they are to be read."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from attrs import evolve, frozen
@@ -13,8 +13,7 @@ from purtree.model.nodes import Split
 from purtree.model.schema import Schema
 from purtree.model.tests import Multiway
 from purtree.model.tree import Tree
-from purtree.model.values import Value
-from purtree.model.wording import say_name, say_value
+from purtree.model.wording import say_amounts, say_name, say_value
 from purtree.rules.columns import read_columns
 from purtree.rules.comments import Comments
 from purtree.rules.faults import Fault, placed
@@ -75,13 +74,13 @@ def write_settings(header: Header) -> Iterator[str]:
     if header.schema.weight is not None:
         yield f"weight {say_name(header.schema.weight)}"
     if factors is not None:
-        yield f"class weights {factors if isinstance(factors, str) else _say_amounts(factors)}"
+        yield f"class weights {say_amounts(factors)}"
     if decision.smoothing:
-        yield f"smoothing {say_number(decision.smoothing)}"
+        yield f"smoothing {say_amounts(decision.smoothing)}"
     if decision.cutoff:
         yield f"cutoff {say_number(decision.cutoff[1])} for {say_value(decision.cutoff[0])}"
     for actual, costs in zip(classes, decision.costs or (), strict=False):
-        yield f"costs for {say_value(actual)} {_say_amounts(zip(classes, costs, strict=True))}"
+        yield f"costs for {say_value(actual)} {say_amounts(zip(classes, costs, strict=True))}"
     if header.loss != losses_for(header.schema.task)[0]:
         yield f"loss {header.loss}"
     yield from (f"monotonic {say_name(name)} {WAYS[sign]}" for name, sign in header.monotonic)
@@ -89,10 +88,6 @@ def write_settings(header: Header) -> Iterator[str]:
         yield "splits multiway"
     if header.blends:
         yield "missing blends"
-
-
-def _say_amounts(pairs: Iterable[tuple[Value, float]]) -> str:
-    return f"{{{', '.join(f'{say_value(key)}: {say_number(number)}' for key, number in pairs)}}}"
 
 
 def read_header(lines: Mapping[str, Sequence[Syntax]], comments: Comments) -> Header:
@@ -126,7 +121,7 @@ def read_header(lines: Mapping[str, Sequence[Syntax]], comments: Comments) -> He
 
 def _read_class_weights(line: Sequence[Any], schema: Schema) -> Factors:
     word, _, given = line
-    factors = _read_amounts(given) if hasattr(given, "children") else given.value
+    factors = _read_amounts(given)
     with placed(word.start_pos):
         return factors_for(schema, factors)
 
@@ -142,7 +137,7 @@ def _read_decision(
         (a.value, given): cost for _, _, a, each in costs for given, cost in _read_amounts(each)
     }
     decision = Decision(
-        smoothing[1].value if smoothing else 0.0,
+        _read_amounts(smoothing[1]) if smoothing else 0.0,
         (cutoff[3].value, cutoff[1].value) if cutoff else None,
         pairs or None,
     )
@@ -150,7 +145,10 @@ def _read_decision(
         return decision.checked(schema.targets, blends="missing" in settings)
 
 
-def _read_amounts(amounts: Syntax) -> tuple[tuple[Value, float], ...]:
+def _read_amounts(amounts: Syntax | Token) -> Any:
+    """A number for each class; or the one number or word that stands in their place."""
+    if not hasattr(amounts, "children"):
+        return amounts.value
     keys, numbers = amounts.children[::2], amounts.children[1::2]
     refuse_repeats(keys, "the class")
     return tuple((key.value, number.value) for key, number in zip(keys, numbers, strict=True))

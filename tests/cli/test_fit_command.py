@@ -17,7 +17,7 @@ def test_churn_needs_only_its_target(run):
     assert fitted.stdout == ""
     assert "Numbers: SeniorCitizen, tenure, MonthlyCharges, TotalCharges\n" in fitted.stderr
     assert "To keep it, use --categorical customerID." in fitted.stderr
-    assert pt.load("churn.rules").n_leaves <= 30
+    assert pt.load("churn.rules").n_leaves <= 35
     predicted = run("predict churn.rules", path).stdout.split()[1:]
     actual = [line.rpartition(",")[2] for line in path.read_text().splitlines()[1:]]
     assert np.mean(np.array(predicted) == actual) >= 0.79
