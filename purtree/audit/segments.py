@@ -31,7 +31,7 @@ class Segment:
         events: the weight of those that have the event. For a number, its weighted total.
         rate: the event's rate, or the number's mean or median.
         low, high: its 95% interval.
-        expected: what the tree gives for it, where it is measured on data.
+        expected: what the tree gives for it, where it is measured on data or is smoothed.
         lift: `rate` over that of all the rows.
         cumulative_share, capture: the share of the weight, and of the events, down to this line.
         rate_below: the rate of all the later lines, which is what a cut-off here lets through.
@@ -139,7 +139,8 @@ def _from_counts(tree: Tree, name: str, event: Value | None) -> Record:
     quantity.check_event()
     for leaf in tree.leaves:
         summary_of(leaf)
-    return evolve(Record.of(tree, quantity, quantity.counted(tree)), promised=None)
+    record = Record.of(tree, quantity, quantity.counted(tree))
+    return record if tree.decision.smoothing else evolve(record, promised=None)
 
 
 def segments_of(

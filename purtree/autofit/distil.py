@@ -55,7 +55,10 @@ def distil(rows: Dataset, limits: Recipe, learn: Learn, random: np.random.Genera
         rows, aim = without(rows, idle), Aim.of(evolve(teacher, loss=0.0, skill=1.0), size)
         return Drafts(drafts(rows, aim, limits, 0, learn), rows, aim)
     trust = 1 - share * (1 if numbers else 1 - teacher.skill)
-    taught, aim = lessons(without(rows, idle), teacher, trust, random), Aim.of(teacher, size)
+    taught, aim = (
+        lessons(without(rows, idle), teacher, trust, random),
+        Aim.of(teacher, size, 1 - share),
+    )
     least = max(limits.min_weight_fraction_leaf, 1 / max(len(rows), size))
     trees = drafts(taught, aim, evolve(limits, min_weight_fraction_leaf=least), 1 - share, learn)
     if numbers and seen is rows:

@@ -21,8 +21,8 @@ from purtree.prediction.find_leaves import find_leaves
 from purtree.pruning.cost_complexity import cost, prune
 from purtree.pruning.truncate import truncate
 
-_PRICE = 0.036
-"""A rule must save this share of the square root of the teacher's loss: of its standard error."""
+_PRICE = 0.11
+_NUMBERS_PRICE = 0.025
 _LEAST_PRICE = 0.5
 _ERRORS = 0.7
 _PROMISE = 0.15
@@ -53,13 +53,19 @@ class Aim:
     errors: float = 0.0
 
     @classmethod
-    def of(cls, teacher: Teacher, size: float) -> "Aim":
-        """The aim on rows of this weight."""
-        numbers = teacher.schema.task == "regression"
-        errors = 0 if numbers else _ERRORS * teacher.skill
-        nats = size * (0.5 if numbers else teacher.loss)
-        price = max(_LEAST_PRICE * (1 + errors), _PRICE * math.sqrt(nats) * (1 - errors))
-        return cls(price, max(teacher.loss, 1e-30) if numbers else None, errors)
+    def of(cls, teacher: Teacher, size: float, raw: float = 0.0) -> "Aim":
+        """The aim on rows of this weight, when a share `raw` of them is too many for the teacher.
+
+        Chance moves a total loss in step with its square root, and so does the price. For classes,
+        rules are cheap where there is little to find, and where there is little noise. Raw
+        outcomes pay the price of the Bayesian information criterion.
+        """
+        least, skill = max(_LEAST_PRICE, raw * math.log(size)), teacher.skill
+        if teacher.schema.task == "regression":
+            return cls(max(least, _NUMBERS_PRICE * math.sqrt(size)), max(teacher.loss, 1e-30))
+        price = _PRICE * math.sqrt(size * teacher.loss * skill) * (1 - skill)
+        errors = _ERRORS * skill
+        return cls(max(least, _LEAST_PRICE * (1 + errors), price), errors=errors)
 
     def loss(self, summary: Summary) -> float:
         """That of a leaf."""
@@ -83,12 +89,12 @@ class Aim:
         )
 
 
-def drafts(lessons: Dataset, aim: Aim, limits: Recipe, noise: float, learn: Learn) -> list[Tree]:
+def drafts(lessons: Dataset, aim: Aim, limits: Recipe, raw: float, learn: Learn) -> list[Tree]:
     """A pruned tree by each criterion that there is time for.
 
-    `noise` is the share of the lessons that are raw outcomes. Chance gains more in those.
+    `raw` is the share of the lessons that are raw outcomes. Chance gains more in those.
     """
-    free, least = max(1, math.log2(len(lessons) / 4000)), (_PROMISE + noise / 2) * aim.price
+    free, least = max(1, math.log2(len(lessons) / 4000)), (_PROMISE + raw / 2) * aim.price
 
     def draft(rows: Dataset, criterion: CriterionName) -> Tree:
         def stop(node: NodeView) -> bool:

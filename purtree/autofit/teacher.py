@@ -26,7 +26,9 @@ from purtree.support.arrays import Array, Floats, Ints
 Learn: TypeAlias = Callable[[Dataset, Recipe], Tree]
 
 _FOLDS = 3
-_PATIENCE = 10
+_PATIENCE = 15
+_OVERRUN = 1.5
+"""The committees' mean overfits later than each does, so it keeps this many times the best rounds."""
 _WORK = 2.4e6
 """Rounds are fewer, and each goes further, so that about this many answers are worked out."""
 _CELLS = 30_000
@@ -108,10 +110,11 @@ def train(rows: Dataset, effort: float, learn: Learn, random: np.random.Generato
         advance(rounds - len(members) // _FOLDS)
     if (saved := guess[1] - best[1]).sum() <= saved.std() * math.sqrt(len(rows)):
         best, kept = guess, 0
+    members = members[: _FOLDS * round(_OVERRUN * kept / _FOLDS)]
     residuals, loss = residuals_of(rows, best[0]), best[1].sum() / rows.weights.sum()
     ordinary = (residuals == known - best[0]).all(axis=(0, 1))
     skill = 1 - best[1].sum() / guess[1].sum() if kept else 0.0
-    return Teacher(rows.schema, base, members[:kept], residuals, ordinary, loss, skill)
+    return Teacher(rows.schema, base, members, residuals, ordinary, loss, skill)
 
 
 def _boost(
