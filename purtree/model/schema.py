@@ -17,6 +17,7 @@ from attrs import field, fields, frozen
 
 from purtree.model.domains import BOTTOM, TOP, Categories, Cut, Domain, Intervals, between, cut
 from purtree.model.epoch import CALENDAR, MICROSECONDS_A_DAY, instant, microseconds
+from purtree.model.formulas import Term
 from purtree.model.values import (
     Value,
     affirmative,
@@ -53,6 +54,7 @@ class Column:
 
     A "category" or "ordered" column lists its `levels`. A `required` input may never be missing.
     One with a `default` takes that value where it is. Its `domain` is every value that it can have.
+    An input with a `formula` is a number that is worked out from earlier inputs.
 
     A target's `event` is the class whose rate matters. Of two, it is by default true, 1 or yes, or
     else the second. It is `assumed` where nobody chose it, and it was only taken for the rarer.
@@ -69,6 +71,7 @@ class Column:
     event: Value | None = field(default=None, kw_only=True)
     assumed: bool = field(default=False, kw_only=True)
     comment: str | None = field(default=None, kw_only=True)
+    formula: "Term | None" = field(default=None, kw_only=True)
     # Worked out at once, since a cached property would slow every other attribute down.
     _codes: Mapping[object, float] = field(init=False, eq=False, repr=False)
     domain: Domain = field(init=False, eq=False, repr=False)
@@ -258,6 +261,10 @@ class Schema:
             return self._places[name]
         except KeyError:
             raise DataError(f"There is no input {name!r}.{suggest(name, self._places)}") from None
+
+    def per_day(self, name: str) -> float:
+        """How many codes of a date or a timestamp make a day."""
+        return MICROSECONDS_A_DAY / self[name].unit
 
     def __getitem__(self, name: str) -> Column:
         return self.inputs[self.index(name)]

@@ -120,6 +120,13 @@ class PoissonMoments(Moments):
     deviance: float = 0.0
 
 
+@frozen(weakref_slot=False)
+class FormulaMoments(Moments):
+    """The `Moments` of a leaf whose outcome is a formula: with that formula's `rmse`."""
+
+    rmse: float = 0.0
+
+
 Part: TypeAlias = Counts | Moments
 """The summary of one target."""
 
