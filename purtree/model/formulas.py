@@ -36,15 +36,21 @@ class Formula:
 
 @frozen
 class Bounded:
-    """The outcome of a regression rule: a formula, held within `low` to `high`."""
+    """The outcome of a regression rule: a formula, held within `low` to `high`.
+
+    Where the formula is missing the outcome is `otherwise`, or else the middle of the bounds.
+    """
 
     formula: Term
     low: float
     high: float
+    otherwise: float | None = None
 
     def values(self, codes_of: Callable[[str], Any], per_day: Callable[[str], float]) -> Floats:
-        """The outcome for some rows; NaN where the formula is missing."""
-        return np.asarray(work_out(self.formula, codes_of, per_day).clip(self.low, self.high))
+        """The outcome for some rows."""
+        found = work_out(self.formula, codes_of, per_day).clip(self.low, self.high)
+        instead = self.low / 2 + self.high / 2 if self.otherwise is None else self.otherwise
+        return np.where(np.isnan(found), instead, found)
 
 
 def _divide(a: Floats, b: Floats) -> Floats:
@@ -104,5 +110,7 @@ def weighted_sum(constant: float, coefficients: Mapping[str, float]) -> Term:
 
     pairs = list(coefficients.items())
     if constant or not pairs:
-        return reduce(add, pairs, float(constant))
-    return reduce(add, pairs[1:], times(*pairs[0][::-1]))
+        first: Term = float(constant)
+    else:
+        first = times(*pairs.pop(0)[::-1])
+    return reduce(add, pairs, first)

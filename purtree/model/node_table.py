@@ -10,6 +10,7 @@ from attrs import frozen
 
 from purtree.model.answers import outcome_type, probabilities_at, votes_at
 from purtree.model.decisions import Decision
+from purtree.model.formulas import Bounded, names_in
 from purtree.model.nodes import Leaf, Node, Split, as_leaf, is_listed, walk
 from purtree.model.routes import Routes, lay_routes
 from purtree.model.schema import Column, Schema
@@ -95,6 +96,23 @@ class NodeTable:
             name for node in self.nodes if isinstance(node, Split) for name in node.test.columns
         }
         return tuple(self.schema[name] for name in sorted(names, key=self.schema.index))
+
+    @cached_property
+    def used(self) -> tuple[Column, ...]:
+        """The inputs and formulas that any test or outcome depends on, in the schema's order."""
+        names = {column.name for column in self.tested}
+        for leaf in self.leaves if self.schema.task == "regression" else ():
+            for outcome in per_target(leaf.outcome):
+                names.update(names_in(outcome.formula) if isinstance(outcome, Bounded) else ())
+        for column in reversed(self.schema.inputs):
+            if column.formula is not None and column.name in names:
+                names.update(names_in(column.formula))
+        return tuple(self.schema[name] for name in sorted(names, key=self.schema.index))
+
+    @cached_property
+    def needed(self) -> tuple[Column, ...]:
+        """Those that a row must bring, since no formula gives them."""
+        return tuple(column for column in self.used if column.formula is None)
 
     @cached_property
     def blends(self) -> bool:
