@@ -39,7 +39,7 @@ from purtree.support.errors import DataError, PurtreeError, check_number, warn
 from purtree.support.ties import TOLERANCE
 
 MOST_RULES = 200
-_ROWS_TO_A_RULE = 500
+_ROWS_TO_A_RULE = 750
 _MANY_CLASSES = 50
 
 

@@ -7,10 +7,10 @@ from attrs import evolve
 
 from purtree.autofit.scores import totals, truth
 from purtree.data.dataset import Dataset
-from purtree.editing.redecide import redecide
 from purtree.evaluation.metrics import mean
 from purtree.model.decisions import Decision
 from purtree.model.monotonicity import Directions, violations
+from purtree.model.node_table import NodeTable
 from purtree.model.nodes import summary_of
 from purtree.model.rebuilding import cut_back
 from purtree.model.tree import Tree
@@ -30,19 +30,20 @@ def smoothed(tree: Tree, lessons: Dataset) -> Tree:
         return tree
     taught = totals(truth(lessons) * lessons.weights, find_leaves(tree, lessons.x), tree.n_leaves)
     unit = 10.0 ** round(math.log10(summary_of(tree.root).weight / lessons.weights.sum()))
-    options = [redecide(evolve(tree, decision=_adding(tree, rows * unit))) for rows in _ROWS]
+    options = [evolve(tree.table, decision=_adding(tree, rows * unit)) for rows in _ROWS]
 
-    def loss(option: Tree) -> float:
-        pairs = zip(taught, option.table.probabilities, strict=True)
+    def loss(option: NodeTable) -> float:
+        pairs = zip(taught, option.probabilities, strict=True)
         return -sum((each.T[:, : p.shape[1]] * np.log(p.clip(1e-300))).sum() for each, p in pairs)
 
-    def is_mild(option: Tree) -> bool:
-        pairs = zip(tree.table.probabilities, option.table.leaf_codes.astype(np.intp), strict=True)
+    def is_mild(option: NodeTable) -> bool:
         return all(
-            (p[range(len(p)), given] >= _NEAR_TIE * p.max(axis=1)).all() for p, given in pairs
+            (own[range(len(own)), p.argmax(axis=1)] >= _NEAR_TIE * own.max(axis=1)).all()
+            for own, p in zip(tree.table.probabilities, option.probabilities, strict=True)
         )
 
-    return min(filter(is_mild, options), key=loss, default=options[0])
+    best = min(filter(is_mild, options), key=loss, default=options[0])
+    return evolve(tree, decision=best.decision)
 
 
 def _adding(tree: Tree, weight: float) -> Decision:

@@ -21,10 +21,8 @@ from purtree.prediction.find_leaves import find_leaves
 from purtree.pruning.cost_complexity import cost, prune
 from purtree.pruning.truncate import truncate
 
-_PRICE = 0.11
-_NUMBERS_PRICE = 0.025
-_LEAST_PRICE = 0.5
-_ERRORS = 0.7
+_PRICE, _NUMBERS_PRICE, _LEAST_PRICE, _ERRORS = 0.11, 0.025, 0.5, 0.7
+"""The factors of `Aim.of`."""
 _PROMISE = 0.15
 """A draft grows while splits gain this share of the price, since they may lead to better ones."""
 _MOST_CELLS = 1_600_000
@@ -58,9 +56,10 @@ class Aim:
 
         Chance moves a total loss in step with its square root, and so does the price. For classes,
         rules are cheap where there is little to find, and where there is little noise. Raw
-        outcomes pay the price of the Bayesian information criterion.
+        outcomes must gain more than the best of many chance splits does.
         """
-        least, skill = max(_LEAST_PRICE, raw * math.log(size)), teacher.skill
+        chance = math.log(size) + max(0, most_classes(teacher.schema) - 2)
+        least, skill = max(_LEAST_PRICE, raw * chance), teacher.skill
         if teacher.schema.task == "regression":
             return cls(max(least, _NUMBERS_PRICE * math.sqrt(size)), max(teacher.loss, 1e-30))
         price = _PRICE * math.sqrt(size * teacher.loss * skill) * (1 - skill)

@@ -28,7 +28,7 @@ Learn: TypeAlias = Callable[[Dataset, Recipe], Tree]
 _FOLDS = 3
 _PATIENCE = 15
 _OVERRUN = 1.5
-"""The committees' mean overfits later than each does, so it keeps this many times the best rounds."""
+"""The committees' mean overfits later than each does, so it runs this many times as long."""
 _WORK = 2.4e6
 """Rounds are fewer, and each goes further, so that about this many answers are worked out."""
 _CELLS = 30_000

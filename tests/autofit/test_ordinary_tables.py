@@ -36,7 +36,7 @@ def four_groups(random, n):
 
 
 @seeds
-@pytest.mark.parametrize("n", [30_000, 60_000])
+@pytest.mark.parametrize("n", [30_000, 50_000, 300_000])
 def test_claims_that_are_mostly_zero(seed, n):
     random = np.random.default_rng(seed)
     x, means = four_groups(random, n)
@@ -207,3 +207,11 @@ def test_an_identifier_is_no_target(n):
     data = pt.dataset({"x": np.arange(n) % 7}, y=[f"C{i}" for i in range(n)])
     with pytest.raises(pt.DataError, match=rf"{n:,} classes.*number"):
         pt.fit(data)
+
+
+@pytest.mark.parametrize("n", [45_000, 200_000])
+@pytest.mark.parametrize("classes", [0, 2, 10])
+def test_noise_in_a_large_table_gives_one_leaf(n, classes):
+    random = np.random.default_rng(0)
+    y = random.integers(classes, size=n).astype(str) if classes else random.lognormal(size=n)
+    assert pt.fit(pt.dataset(random.normal(size=(n, 10)), y=y)).n_leaves == 1
