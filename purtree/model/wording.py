@@ -3,11 +3,12 @@
 import json
 import math
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from typing import Any
 
 from purtree.model.domains import BOTTOM, Categories, Cut, Domain, Intervals
+from purtree.model.formulas import Bounded, Formula, Term
 from purtree.model.schema import Column, Schema
 from purtree.model.summaries import Outcome
 from purtree.model.values import Value
@@ -20,6 +21,14 @@ KEYWORDS = frozenset(
 """The words that need quotes to be a name or a value."""
 _FEW, _MANY = 5, 200
 """More than a few categories are said by the shorter side, unless the column has very many."""
+FORMS: Mapping[str, str] = {
+    **{sign: f"{{0}} {sign} {{1}}" for sign in "+-*/"},
+    **{name: f"{name}({{0}}, {{1}})" for name in ("min", "max", "days")},
+    "abs": "abs({0})",
+    "negative": "-{0}",
+}
+"""How each operator is written, around its operands."""
+_BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "negative": 3}
 
 
 def say_name(text: str) -> str:
@@ -69,10 +78,52 @@ def say_row(schema: Schema, row: Mapping[str, Any]) -> str:
     return f"{{{', '.join(cells)}}}"
 
 
-def say_outcome(outcome: Outcome, *, numbers: bool = False) -> str:
+def say_outcome(outcome: Outcome | Bounded, *, numbers: bool = False) -> str:
     """What a leaf gives. Where outcomes are known to be `numbers`, a whole one needs no point."""
+    if isinstance(outcome, tuple):
+        return f"({', '.join(say_outcome(each, numbers=numbers) for each in outcome)})"
+    if isinstance(outcome, Bounded):
+        return f"{say_formula(outcome.formula)} {say_bounds(outcome)}"
     say: Any = say_number if numbers else say_value
-    return f"({', '.join(map(say, outcome))})" if isinstance(outcome, tuple) else str(say(outcome))
+    return str(say(outcome))
+
+
+def say_bounds(outcome: Bounded) -> str:
+    """What follows the formula of an outcome.
+
+    >>> say_bounds(Bounded("area", 0, 90, otherwise=40))
+    'within 0 to 90 or 40 if missing'
+    """
+    bounds = f"within {say_number(outcome.low)} to {say_number(outcome.high)}"
+    instead = outcome.otherwise
+    return bounds if instead is None else f"{bounds} or {say_number(instead)} if missing"
+
+
+def _say_operand(operand: str | float) -> str:
+    return say_name(operand) if isinstance(operand, str) else say_number(operand)
+
+
+def say_formula(
+    term: Term, say: Callable[[str | float], str] = _say_operand, forms: Mapping[str, str] = FORMS
+) -> str:
+    """A term, with only the brackets that keep its order of operations.
+
+    Another language gives its own way to `say` a name or a number, and its own `forms`.
+
+    >>> say_formula(Formula("/", [Formula("-", ["debt", "savings"]), Formula("abs", ["net pay"])]))
+    '(debt - savings) / abs("net pay")'
+    """
+    if not isinstance(term, Formula):
+        return say(term)
+    parts = [say_formula(each, say, forms) for each in term.operands]
+    if binding := _BINDING.get(term.operator):
+        # Equals are worked out from the left. A minus sign would become a part of a number.
+        for place, each in enumerate(term.operands):
+            needed = binding + (place == len(parts) - 1)
+            is_loose = isinstance(each, Formula) and _BINDING.get(each.operator, needed) < needed
+            if is_loose or (term.operator == "negative" and isinstance(each, float)):
+                parts[place] = f"({parts[place]})"
+    return forms[term.operator].format(*parts)
 
 
 def say_condition(column: Column, domain: Domain, *, braces: bool = False) -> str:
