@@ -64,9 +64,10 @@ from purtree.growing.recipe import Recipe, c45, cart, id3
 from purtree.growing.stopping import NodeView
 from purtree.growing.working import Working, working
 from purtree.model.decisions import Decision
+from purtree.model.formulas import Bounded, Formula
 from purtree.model.nodes import Leaf, Node, Split, fold, walk
 from purtree.model.schema import Column, Schema
-from purtree.model.summaries import Counts, Joint, Moments, PoissonMoments
+from purtree.model.summaries import Counts, FormulaMoments, Joint, Moments, PoissonMoments
 from purtree.model.tests import Compound, IsMissing, Multiway, Subset, Test, Threshold
 from purtree.model.tree import Tree
 from purtree.prediction.batch import apply, predict, predict_proba
@@ -77,6 +78,7 @@ from purtree.pruning.path import PruningPath, pruning_path
 from purtree.pruning.pessimistic import prune_pessimistic
 from purtree.pruning.reduced_error import prune_reduced_error
 from purtree.pruning.truncate import truncate
+from purtree.rules.derive import derive
 from purtree.rules.load import from_rules, load
 from purtree.rules.prove import prove
 from purtree.rules.write import save, to_rules
@@ -89,6 +91,7 @@ from purtree.support.errors import DataError, PurtreeError, PurtreeWarning, Rule
 __version__ = "0.2.0.dev0"
 
 __all__ = [
+    "Bounded",
     "Change",
     "ClassEvaluation",
     "Column",
@@ -106,6 +109,8 @@ __all__ = [
     "Findings",
     "Flow",
     "Flows",
+    "Formula",
+    "FormulaMoments",
     "GroupEvaluation",
     "Importances",
     "IsMissing",
@@ -151,6 +156,7 @@ __all__ = [
     "counterfactuals",
     "cross_validate",
     "dataset",
+    "derive",
     "diff",
     "entropy",
     "evaluate",

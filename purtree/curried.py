@@ -22,6 +22,7 @@ from toolz import compose_left, pipe
 
 import purtree as pt
 from purtree import (
+    Bounded,
     Change,
     ClassEvaluation,
     Column,
@@ -39,6 +40,8 @@ from purtree import (
     Findings,
     Flow,
     Flows,
+    Formula,
+    FormulaMoments,
     GroupEvaluation,
     Importances,
     IsMissing,
@@ -108,6 +111,7 @@ cost = _curry(pt.cost)
 counterfactuals = _curry(pt.counterfactuals)
 cross_validate = _curry(pt.cross_validate)
 dataset = _curry(pt.dataset)
+derive = _curry(pt.derive)
 diff = _curry(pt.diff)
 entropy = _curry(pt.entropy)
 evaluate = _curry_on_rows(pt.evaluate)

@@ -41,6 +41,7 @@ class _Method:
     min_samples_leaf: float | None
     class_weight: Sequence[str]
     monotonic: dict[str, int] | None
+    formulas: bool
     seed: int
     n_jobs: int | None
     recipe: str | None
@@ -80,6 +81,8 @@ def _take(settings: dict[str, Any], *names: str) -> dict[str, Any]:
 @options.reading
 @options.class_weight
 @options.monotonic
+@click.option("--let", metavar='"NAME = FORMULA"', multiple=True, help="A further input.")
+@click.option("--formulas", is_flag=True, help="Learn formulas to test, and as outcomes.")
 @click.option("--recipe", type=click.Choice(list(_USUAL_PRUNING)), help="A classic method.")
 @click.option("--criterion", type=click.Choice(list(CRITERIA)), help="What splits are chosen by.")
 @click.option("--min-samples-split", type=int, metavar="N", help="The fewest rows to split.")
@@ -108,7 +111,7 @@ def fit(data: str, output: str | None, holdout: float | None, layout: Any, **set
     check_output(output, data)
     reading = _take(settings, "encoding", "decimal", "date_format", "sheet")
     lists = _take(settings, "target", "ignore", "categorical", "ordered")
-    columns = _take(settings, "levels", "task", "event", "weight", "keep_identifiers")
+    columns = _take(settings, "levels", "let", "task", "event", "weight", "keep_identifiers")
     growth = {k: v for k, v in _take(settings, *_CLASSIC).items() if v is not None}
     method = _Method(**settings, growth=growth)
     pruning = _pruning(method)
@@ -134,12 +137,15 @@ def _tell(*lines: str) -> None:
 
 
 def _dataset(
-    table: Table, lists: dict[str, Any], levels: Iterable[str], event: str | None, **others: Any
+    table: Table, lists: dict[str, Any], levels: Iterable[str], let: Sequence[str], **others: Any
 ) -> pt.Dataset:
     names: dict[str, Any] = {key: options.columns_in(table, each) for key, each in lists.items()}
     pairs = (options.pair(each, "COLUMN=A,B,...") for each in levels)
     listed = {name: _levels(options.items(values)) for name, values in pairs}
-    return pt.dataset(table, levels=listed, event=event, **names, **others)
+    rows = pt.dataset(table, levels=listed, **names, **others)
+    for name, formula in (options.pair(each, "NAME = FORMULA") for each in let):
+        rows = pt.derive(rows, {name.strip().strip('"'): formula})
+    return rows
 
 
 def _levels(texts: list[str]) -> list[Any]:
@@ -182,7 +188,9 @@ def _pruning(method: _Method) -> str | None:
         if way != pruning and (way, pruning) != ("reduced-error", "pre"):
             raise click.UsageError(f"--{name} is for --prune {way}, not {pruning}.")
     if pruning is None and (method.recipe or method.growth):
-        return _USUAL_PRUNING[method.recipe or "cart"]
+        pruning = _USUAL_PRUNING[method.recipe or "cart"]
+    if method.formulas and pruning is not None:
+        raise click.UsageError("--formulas is for purtree's own method, not a classic recipe.")
     return pruning
 
 
@@ -194,6 +202,7 @@ def _learn(rows: pt.Dataset, method: _Method, pruning: str | None) -> pt.Tree:
         is_share = pruning is not None and isinstance(least, float) and 0 < least < 1
         shared["min_weight_fraction_leaf" if is_share else "min_samples_leaf"] = least
     if pruning is None:
+        shared |= {"formulas": True} if method.formulas else {}
         return pt.fit(rows, max_leaves=method.max_leaves, seed=seed, n_jobs=n_jobs, **shared)
     name = method.recipe or "cart"
     _tell(f"Recipe: {name}. Pruning: {pruning}.")

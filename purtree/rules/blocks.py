@@ -8,6 +8,7 @@ from attrs import define
 
 from purtree.model.conditions import Condition, Within, bounds_of, joined
 from purtree.model.domains import Domain, combine
+from purtree.model.formulas import Bounded
 from purtree.model.schema import Column, Schema
 from purtree.model.summaries import Outcome, Summary
 from purtree.rules.faults import Fault
@@ -25,7 +26,7 @@ class Rule:
 
     offset: int
     conditions: Sequence[Within]
-    outcome: Outcome | None = None
+    outcome: Outcome | Bounded | None = None
     block: Sequence["Rule"] = ()
     name: str | None = None
     summary: Summary | None = None

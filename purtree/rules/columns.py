@@ -1,4 +1,4 @@
-"""The lines that declare columns: `target`, `input` and `unused`."""
+"""The lines that declare columns: `target`, `input`, `let` and `unused`."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -9,9 +9,10 @@ from typing import Any
 from attrs import evolve
 
 from purtree.model.schema import Column, Schema
-from purtree.model.wording import say_cell, say_name, say_value
+from purtree.model.wording import say_cell, say_formula, say_name, say_value
 from purtree.rules.comments import Comments
 from purtree.rules.faults import Fault, placed
+from purtree.rules.formulas import with_formulas
 from purtree.rules.lines import Line
 from purtree.rules.literals import read_code, read_name, refuse_repeats
 from purtree.rules.tokens import Syntax, Token
@@ -34,6 +35,9 @@ def write_unused(schema: Schema, used: Collection[str]) -> Iterator[Line]:
 
 
 def _declare(role: str, column: Column, ending: str = "") -> Line:
+    if column.formula is not None:
+        start = f"{'let' if role == 'input' else role} {say_name(column.name)}"
+        return Line(f"{start} = {say_formula(column.formula)}{ending}", comment=column.comment)
     kind = "in" if column.kind == "category" else column.kind
     levels = f" {{{', '.join(map(say_value, column.levels))}}}" * column.categorical
     default = "" if column.default is None else f" default {say_cell(column, column.default)}"
@@ -48,7 +52,14 @@ def read_columns(
     lines = [line.children for line in (*declared, *unused)]
     refuse_repeats([name for _, name, *_ in lines], "the column")
     by_role: defaultdict[str, list[Any]] = defaultdict(list)
-    for role, name, kind, required, qualifier, *_ in lines:
+    formulas = {}
+    for role, name, kind, *rest in lines:
+        if kind.data == "formula":
+            column = Column(read_name(name), comment=comments.take(role.start_pos))
+            formulas[column.name] = kind
+            by_role["INPUT" if role.type == "LET" else role.type].append((name, column))
+            continue
+        required, qualifier, *_ = rest
         column = _read_column(name, kind, required, comments.take(role.start_pos))
         if qualifier:
             column = _qualify(column, role, *qualifier.children)
@@ -59,7 +70,8 @@ def read_columns(
     inputs, others, targets = (
         [c for _, c in by_role[role]] for role in ("INPUT", "UNUSED", "TARGET")
     )
-    return Schema(_in_order(inputs, others, [line.children[-1] for line in unused]), targets)
+    schema = Schema(_in_order(inputs, others, [line.children[-1] for line in unused]), targets)
+    return with_formulas(schema, formulas) if formulas else schema
 
 
 def _in_order(

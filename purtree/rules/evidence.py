@@ -10,10 +10,12 @@ from itertools import repeat
 from typing import Any
 
 from purtree.model.criteria import Criterion
+from purtree.model.formulas import Bounded
 from purtree.model.nodes import Leaf, Node
 from purtree.model.schema import Column
 from purtree.model.summaries import (
     Counts,
+    FormulaMoments,
     Moments,
     Outcome,
     Part,
@@ -61,14 +63,15 @@ def write_evidence(node: Node, header: Header, silent: Summary | None = None) ->
     return f"[{'; '.join(parts)}]"
 
 
-def _outcomes(outcome: Outcome | None) -> Iterable[Any]:
+def _outcomes(outcome: Outcome | Bounded | None) -> Iterable[Any]:
     return repeat(None) if outcome is None else per_target(outcome)
 
 
 def _write_moments(part: Moments, criterion: Criterion, outcome: float | None) -> str:
     shown = (each for each in criterion.figures if each[0] != "centre" or part.centre != outcome)
     figures = (f"{word}: {say_number(getattr(part, field))}" for field, word in shown)
-    return ", ".join(figures) + _write_rows(part)
+    rmse = f", rmse: {say_number(part.rmse)}" if isinstance(part, FormulaMoments) else ""
+    return ", ".join(figures) + rmse + _write_rows(part)
 
 
 def _write_counts(part: Counts, target: Column, weighted: bool) -> str:
@@ -90,7 +93,7 @@ def _write_rows(part: Part) -> str:
     return f" in {part.rows} row{'s' * (part.rows != 1)}" * (part.rows != part.weight)
 
 
-def read_evidence(evidence: Syntax, header: Header, outcome: Outcome | None) -> Summary | None:
+def read_evidence(evidence: Syntax, header: Header, outcome: Outcome | Bounded | None) -> Summary | None:
     """The summary in a pair of brackets. Empty ones say that there is none."""
     targets, offset = header.schema.targets, evidence.children[0].start_pos
     if not (written := _subtrees(evidence)):
@@ -145,24 +148,26 @@ def _check_percent(stated: Token, true: float) -> None:
         )
 
 
-def _read_moments(part: Syntax, criterion: Criterion, outcome: float | None) -> Moments:
+def _read_moments(part: Syntax, criterion: Criterion, outcome: float | Bounded | None) -> Moments:
     figures = [figure.children for figure in _subtrees(part)]
     words, keys = [word for _, word in criterion.figures], [key.value for key, *_ in figures]
-    is_short = outcome is not None and keys == [words[0], *words[2:]]
+    has_rmse = isinstance(outcome, Bounded) and "rmse" in keys
+    words += ["rmse"] * has_rmse
+    is_short = isinstance(outcome, float) and keys == [words[0], *words[2:]]
     has_rates = any(total or percent for *_, total, percent in figures)
     if part.data == "borrowed" or has_rates or not (is_short or keys == words):
         sample = ", ".join(map("{}: {}".format, words, (20, 3.5, 1.2, 0.4)))
-        raise Fault(f"the evidence for a number reads like [{sample}].", figures[0][0].start_pos)
+        stale = " Only a formula has an rmse." * ("rmse" in keys and not has_rmse)
+        raise Fault(f"the evidence for a number reads like [{sample}].{stale}", figures[0][0].start_pos)
     size, *spreads = (number for _, number, *_ in figures)
     centre = size.update(value=outcome) if is_short else spreads.pop(0)
     if math.isinf(centre.value):
         raise Fault("evidence must be finite.", centre.start_pos)
-    weight, (spread, *deviance) = _read_amount(size), map(_read_amount, spreads)
-    if deviance:
-        return PoissonMoments(
-            weight, _read_amount(centre), spread, _read_rows(part, weight), *deviance
-        )
-    return Moments(weight, float(centre.value), spread, _read_rows(part, weight))
+    weight, (spread, *more) = _read_amount(size), map(_read_amount, spreads)
+    if more and not has_rmse:
+        return PoissonMoments(weight, _read_amount(centre), spread, _read_rows(part, weight), *more)
+    kind = FormulaMoments if has_rmse else Moments
+    return kind(weight, float(centre.value), spread, _read_rows(part, weight), *more)
 
 
 def _read_amount(token: Token) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from purtree.model.wording import KEYWORDS, say_value
 from purtree.rules.faults import Fault
 from purtree.rules.limits import FORMAT
-from purtree.rules.tokens import Token, date_hint
+from purtree.rules.tokens import OPERATORS, Token, date_hint, stray
 from purtree.support.errors import suggest
 
 _PHRASES = {
@@ -17,7 +17,12 @@ _PHRASES = {
     "$END": "the end of the file",
 }
 _NO_ELSE_IF = " There is no `else if`. For rules in order, put them between `first` and `end`."
-_OPENING_WORDS = "always costs cutoff first loss monotonic smoothing splits unused weight".split()  # noqa: SIM905
+_OPENING_WORDS = "always costs cutoff first let loss monotonic smoothing splits unused weight".split()  # noqa: SIM905
+_NAME_IT = " To test a formula, name it in the header: `let share = a / b`."
+_NO_BOUNDS = (
+    "a formula needs bounds as an outcome: `within 0 to 100`. "
+    "Text with a hyphen or a slash goes in double quotes."
+)
 _SPACED_NAME = re.compile(r"[\w ]+: *(?:if|else)\b")
 
 
@@ -46,6 +51,10 @@ def unexpected(
         return Fault(
             f"this is not a rule file, which begins with `purtree {FORMAT}`.", found.start_pos
         )
+    if found.type in OPERATORS | {"EQUAL"}:
+        return _stray_sign(text, previous, found, expected)
+    if {"WITHIN", "STAR"} <= expected and found.type in ("_NL", "$END", "LSQB"):
+        return Fault(_NO_BOUNDS, found.start_pos)
     may_be_name = previous.type == "WORD" and "COLON" in expected
     if may_be_name and not _line_before(text, previous.start_pos).strip():
         return _unknown_opening(text, previous)
@@ -53,6 +62,14 @@ def unexpected(
     hint = date_hint(text, found.start_pos) if found.type == "NUMBER" else ""
     hint = hint or _hint(previous, found, expected, words)
     return Fault(f"expected {wanted}, but found {_say(found)}.{hint}", found.start_pos)
+
+
+def _stray_sign(text: str, previous: Token, sign: Token, expected: set[str]) -> Fault:
+    """A sign of arithmetic where there is no formula, or where one lacks an operand."""
+    if "MINUS" in expected:
+        return Fault(f"expected a name or a number, but found {_say(sign)}.", sign.start_pos)
+    is_tested = "ORDER" in expected and sign.type != "EQUAL" and previous.type != "NUMBER"
+    return Fault(f"{stray(text, sign.start_pos)}{_NAME_IT * is_tested}", sign.start_pos)
 
 
 def _unknown_opening(text: str, word: Token) -> Fault:
@@ -95,6 +112,8 @@ def _hint(previous: Token, found: Token, expected: set[str], words: Mapping[str,
         return _NO_ELSE_IF
     if "IS" in expected and found.type in ("THEN", "AND", "OR"):
         return " Each comparison names its input. For one of several values, write `x in {a, b}`."
+    if previous.type == "LET" and found.type == "WORD":
+        return " A `let` stands in the header, before the first rule."
     if found.type == "END" and previous.type == "_NL":
         return " Each `end` closes one block, of one rule or more."
     if found.type in ("INPUT", "TARGET") and previous.type == "_NL":

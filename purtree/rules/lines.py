@@ -9,7 +9,8 @@ from purtree.support.display import pad, text_width
 
 WIDTH = 120
 _DEEPEST_INDENT, _GAP, _HANG = 24, "   ", "    "
-_UNBROKEN = re.compile(r'(?:"(?:[^"\\]|\\.)*+"|[^"])+?(?:[,;](?= )|(?= (?:and|or|then|gives) )|$)')
+_JOINTS = r"(?:and|or|then|gives|[-+*/]) |within [-0-9]"
+_UNBROKEN = re.compile(rf'(?:"(?:[^"\\]|\\.)*+"|[^"])+?(?:[,;](?= )|(?= (?:{_JOINTS}))|$)')
 
 
 class Line(NamedTuple):

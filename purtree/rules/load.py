@@ -142,7 +142,7 @@ def _check_ending(text: str, last: Syntax, header: Header, rules: Sequence[Rule]
     """Refuse a last line with no line break, if the file itself suggests that it went on."""
     if last.data != "leaf" or last.children[-1]:
         return
-    token = last.children[2].children[-1]
+    token = [each for each in last.children[2].children if each is not None][-1]
     spelled = say_value(token.value)
     if not _LAST_VALUE.fullmatch(text, token.start_pos):
         return

@@ -5,17 +5,21 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from purtree.model.formulas import DEEPEST
 from purtree.rules.comments import Comments
 from purtree.rules.faults import Fault
 from purtree.rules.hints import unclosed, unexpected
 from purtree.rules.limits import FORMAT, MAX_BRACKETS, MAX_NESTING
-from purtree.rules.tokens import READERS, Syntax, Token, stray
+from purtree.rules.tokens import OPERATORS, READERS, Syntax, Token, stray
 
 if TYPE_CHECKING:
     from lark import Lark
 
 _OPENERS = frozenset(["THEN", "ELSE", "BEGIN"])
-_GOING_ON = frozenset(["_NL", "AND", "OR", "COMMA", "SEMICOLON", "LBRACE", "LPAR"])
+_GOING_ON = frozenset(["_NL", "AND", "OR", "COMMA", "SEMICOLON", "LBRACE", "LPAR", *OPERATORS])
+_STARTS = {"start": DEEPEST, "formula": DEEPEST, "condition": MAX_BRACKETS, "claim": MAX_BRACKETS}
+_BRACKETS_AFTER = {"IF": MAX_BRACKETS, "EXPECT": MAX_BRACKETS, "THEN": DEEPEST, "ELSE": DEEPEST}
+"""How deeply round brackets may nest: in a condition, and in a formula."""
 
 
 def grammar() -> str:
@@ -29,18 +33,23 @@ def grammar() -> str:
 def _parser() -> "Lark":
     from lark import Lark
 
-    return Lark(grammar(), parser="lalr", lexer="basic", start=["start", "condition", "claim"])
+    return Lark(grammar(), parser="lalr", lexer="basic", start=list(_STARTS))
 
 
 def parse(text: str, start: str = "start") -> tuple[Syntax, Comments]:
-    """The syntax of a rule file, a "condition" or a "claim", and its comments."""
+    """The syntax of a rule file, a "condition", a "claim" or a "formula", and its comments."""
     from lark import Token as LarkToken
     from lark import UnexpectedCharacters, UnexpectedToken
 
     cursor: Any = _parser().parse_interactive(text, start)
-    seen = _Seen(LarkToken("_NL", "", 0))
+    seen = _Seen(LarkToken("_NL", "", 0), _STARTS[start])
     try:
         for token in cursor.iter_parse():
+            if token.type == "NUMBER" and token[0] in "+-" and _wants_operator(cursor):
+                sign = LarkToken("PLUS" if token[0] == "+" else "MINUS", token[0], token.start_pos)
+                seen.add(sign)
+                cursor.feed_token(sign)
+                token.value = token.value[1:]
             seen.add(token)
         if seen.opened:
             raise unclosed(text, seen.opened[-1], seen.closed)
@@ -56,15 +65,20 @@ def parse(text: str, start: str = "start") -> tuple[Syntax, Comments]:
     return syntax, Comments(text, (each for each in found if each[1]), seen.line_ends)
 
 
+def _wants_operator(cursor: Any) -> bool:
+    """Whether an operand has just ended, so that the sign of a number must be `+` or `-`."""
+    return "STAR" in (choices := cursor.choices()) and "NUMBER" not in choices
+
+
 class _Seen:
     """Tokens on their way to the parser: each is given its value, and watched for errors' sake."""
 
-    def __init__(self, start: Token) -> None:
+    def __init__(self, start: Token, most_brackets: int) -> None:
         self.previous = self.token = start
         self.opened: list[int] = []
         self.closed: list[tuple[int, int]] = []
         self.line_ends: list[int] = []
-        self._brackets, self._opens = 0, False
+        self._brackets, self._most, self._opens, self._starts = 0, most_brackets, False, True
 
     def add(self, token: Token) -> None:
         previous, kind, offset = self.token, token.type, token.start_pos
@@ -81,12 +95,16 @@ class _Seen:
             self.closed.append((self.opened.pop(), offset))
         elif kind in ("LPAR", "RPAR"):
             self._brackets += 1 if kind == "LPAR" else -1
-            if self._brackets > MAX_BRACKETS:
-                raise Fault(f"brackets nest deeper than the limit of {MAX_BRACKETS}.", offset)
+            if self._brackets > self._most:
+                raise Fault(f"brackets nest deeper than the limit of {self._most}.", offset)
+        elif kind in _BRACKETS_AFTER:
+            self._most = _BRACKETS_AFTER[kind]
+        # Anywhere else in a line, `first` is a name or a value.
+        self._opens = kind in _OPENERS or (kind == "FIRST" and self._starts)
+        self._starts = kind == "COLON"
         if kind == "_NL" and previous.type not in _GOING_ON:
             self.line_ends.append(offset)
-        # Anywhere else in a line, `first` is a name or a value.
-        self._opens = kind in _OPENERS or (kind == "FIRST" and previous.type in ("_NL", "COLON"))
+            self._starts = True
         self.previous, self.token = previous, token
 
 

@@ -5,12 +5,15 @@ from typing import Any
 
 from purtree.model.conditions import Condition, Within, joined, terms
 from purtree.model.domains import BOTTOM, TOP, Categories, Domain, Intervals, between, union
+from purtree.model.formulas import Bounded
 from purtree.model.schema import Column, Schema
+from purtree.model.summaries import Outcome
 from purtree.model.wording import say_name
 from purtree.rules.blocks import Rule
 from purtree.rules.comments import Comments
 from purtree.rules.evidence import read_evidence
 from purtree.rules.faults import Fault
+from purtree.rules.formulas import read_bounded
 from purtree.rules.header import Header
 from purtree.rules.limits import Budget
 from purtree.rules.literals import read_code, read_input, read_name, read_outcome
@@ -39,7 +42,7 @@ def read_block(
         if label:
             rule.offset, rule.name = label.start_pos, read_name(label)
         if statement.data == "leaf":
-            rule.outcome = read_outcome(rest.pop(0).children, schema.targets)
+            rule.outcome = _read_result(rest.pop(0), header)
         evidence, *block = rest
         rule.comment = comments.take(rule.offset, *(end.start_pos for end in block[-1:]))
         if evidence:
@@ -51,6 +54,18 @@ def read_block(
             rule.block = inner if rule.ordered else nest(inner, header, budget)
         rules.append(rule)
     return rules
+
+
+def _read_result(result: Syntax, header: Header) -> Outcome | Bounded:
+    if result.data == "outcome":
+        return read_outcome(result.children, header.schema.targets)
+    if len(header.schema.targets) > 1 or header.loss != "squared_error" or header.blends:
+        message = (
+            "an outcome may be a formula only for one target that is a number, "
+            "with the usual loss and without `missing blends`."
+        )
+        raise Fault(message, result.children[1].start_pos)
+    return read_bounded(result, header.schema)
 
 
 def _read_guard(guard: Syntax, header: Header, budget: Budget) -> Rule:

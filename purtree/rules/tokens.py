@@ -15,6 +15,8 @@ Token: TypeAlias = Any
 Syntax: TypeAlias = Any
 """Lark's tree: `data` names a rule of the grammar, and `children` are tokens, trees or None."""
 
+OPERATORS = frozenset(["PLUS", "MINUS", "STAR", "SLASH"])
+
 
 def _read_word(spelling: str, offset: int) -> str:
     if spelling.isidentifier() and spelling.isprintable():
@@ -63,6 +65,7 @@ _CURES = {
     "!≠": "Write `is not`.",
     "≤≥": "Write `<=` or `>=`.",
     "&": "Write `and`.",
+    "×·÷^": "A formula has `+`, `-`, `*` and `/`.",
     "/": "A comment starts with `#`. Text with a slash goes in double quotes.",
     "–—−": "A minus sign is the plain hyphen, `-`. Text with a dash goes in double quotes.",
     "'‘’`": "Text goes in double quotes.",

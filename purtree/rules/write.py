@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
+from purtree.model.derivation import behind
 from purtree.model.tree import Tree, check_tree
 from purtree.rules.columns import write_columns, write_unused
 from purtree.rules.expectations import check_kept, write_claim
@@ -67,8 +68,9 @@ def save(tree: Tree, path: str | os.PathLike[str], *, layout: Layout = "nested")
 def _whole_file(tree: Tree, header: Header, rules: Sequence[Line]) -> Iterator[str]:
     """The inputs that matter, the rules, and then the rest. The last `end` shows it is whole."""
     schema = tree.schema
-    used = {column.name for column in tree.table.tested} | dict(tree.monotonic).keys()
-    used.update(name for claim in tree.expectations for name in claim.inputs)
+    named = [name for claim in tree.expectations for name in claim.inputs]
+    others = behind(schema, [*named, *dict(tree.monotonic)])
+    used = {column.name for column in (*tree.table.used, *others)}
     claims = [
         Line(f"expect {write_claim(c, schema)}", comment=c.comment) for c in tree.expectations
     ]

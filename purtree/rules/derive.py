@@ -1,0 +1,38 @@
+"""`derive`: formulas of one's own, as inputs to learn from."""
+
+from collections.abc import Mapping
+
+from attrs import evolve
+
+from purtree.data.dataset import Dataset, check_data
+from purtree.data.derived import derived
+from purtree.model.schema import Column
+from purtree.rules.faults import Fault
+from purtree.rules.formulas import read_term
+from purtree.rules.parse import parse
+from purtree.support.errors import RuleError
+
+
+def derive(data: Dataset, formulas: Mapping[str, str]) -> Dataset:
+    """The same rows, with a further input for each named formula, in the rule language.
+
+    Each may use those before it. A tree that tests one keeps it as a `let`, and so scores rows
+    that have only the raw columns.
+
+    >>> data = pt.dataset({"debt": [1, 30, 9, 2], "income": [10, 200, 10, 3]}, y=list("aabb"))
+    >>> tree = pt.grow(derive(data, {"burden": "debt / income"}))
+    >>> tree.root.test.column, pt.predict_one(tree, {"debt": 700, "income": 800})
+    ('burden', 'b')
+    """
+    check_data(data)
+    if not isinstance(formulas, Mapping) or not all(isinstance(t, str) for t in formulas.values()):
+        raise RuleError('Give each name with its formula as text: {"burden": "debt / income"}.')
+    schema = evolve(data.schema, inputs=[*data.schema.inputs, *map(Column, formulas)])
+    terms = {}
+    for name, given in formulas.items():
+        text = given.strip()
+        try:
+            terms[name] = read_term(parse(text, "formula")[0], schema, name)
+        except Fault as fault:
+            raise fault.within(text) from None
+    return derived(data, terms)

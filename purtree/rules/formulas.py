@@ -1,0 +1,120 @@
+"""Reading formulas: those that `let` names, and those that are outcomes."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import evolve
+
+from purtree.model.formulas import Bounded, Formula, Term
+from purtree.model.schema import Schema
+from purtree.model.summaries import Outcome
+from purtree.model.wording import say_value
+from purtree.rules.faults import Fault, placed
+from purtree.rules.literals import read_input
+from purtree.rules.tokens import Syntax, Token
+
+_FUNCTIONS = {"min": "min(a, b)", "max": "max(a, b)", "abs": "abs(a)", "days": "days(start, end)"}
+
+
+def with_formulas(schema: Schema, formulas: Mapping[str, Syntax]) -> Schema:
+    """The schema, in which each of these inputs has its formula."""
+    inputs = [
+        evolve(column, formula=read_term(formulas[column.name], schema, column.name))
+        if column.name in formulas
+        else column
+        for column in schema.inputs
+    ]
+    return evolve(schema, inputs=inputs)
+
+
+def read_bounded(bounded: Syntax, schema: Schema) -> Bounded:
+    """An outcome that is a formula. One that can be missing must say what it then gives."""
+    formula, within, low, high, instead, _ = bounded.children
+    term = read_term(formula, schema, None)
+    if instead is None and _can_be_missing(term, schema):
+        message = (
+            "this formula can be missing: it divides, or an operand is neither required nor has "
+            "a default. After the bounds, say what it then gives, as in `or 50 if missing`."
+        )
+        raise Fault(message, within.start_pos)
+    with placed(within.start_pos):
+        return Bounded(term, low.value, high.value, instead and instead.value)
+
+
+def in_full(outcome: Outcome | Bounded, schema: Schema) -> Outcome | Bounded:
+    """An outcome with all that a file must say of it."""
+    if isinstance(outcome, Bounded) and _can_be_missing(outcome.formula, schema):
+        return evolve(outcome, otherwise=outcome.instead)
+    return outcome
+
+
+def _can_be_missing(term: Term, schema: Schema) -> bool:
+    if not isinstance(term, Formula):
+        return isinstance(term, str) and schema[term].domain.missing
+    last = term.operands[-1]
+    divides = term.operator == "/" and not (isinstance(last, float) and last)
+    return divides or any(_can_be_missing(each, schema) for each in term.operands)
+
+
+def read_term(syntax: Syntax | Token, schema: Schema, before: str | None) -> Term:
+    """Any part of a formula, which may read only the inputs that come `before` one."""
+
+    def read(part: Any) -> Term:
+        if isinstance(part, str):
+            return operand(part)
+        if part.data == "call":
+            return call(*part.children)
+        if part.data == "negation":
+            term = read(part.children[-1])
+            for sign in part.children[:-1]:
+                term = _apply(sign, "negative", term)
+            return term
+        return _in_order(list(map(read, part.children[::2])), part.children[1::2])
+
+    def operand(token: Token) -> Term:
+        if token.type == "NUMBER" and math.isfinite(token.value):
+            return float(token.value)
+        if not isinstance(token.value, str):
+            message = f"a formula takes names and finite numbers, not {say_value(token.value)}."
+            raise Fault(message, token.start_pos)
+        return checked(read_input(token, schema).name, token)
+
+    def call(word: Token, *arguments: Syntax) -> Term:
+        if (form := _FUNCTIONS.get(word.value)) is None:
+            raise Fault(f"the functions are {', '.join(_FUNCTIONS.values())}.", word.start_pos)
+        if len(arguments) != form.count(",") + 1:
+            raise Fault(f"this function is written {form}.", word.start_pos)
+        if word.value != "days":
+            return _apply(word, word.value, *map(read, arguments))
+        names = [token for each in arguments for token in each.children]
+        if len(names) > 2 or not all(isinstance(getattr(t, "value", 0), str) for t in names):
+            raise Fault("`days` takes the names of two inputs that are dates.", word.start_pos)
+        return checked(Formula("days", [read_input(name, schema).name for name in names]), word)
+
+    def checked(term: Term, token: Token) -> Term:
+        with placed(token.start_pos):
+            schema.check_term(term, before=before)
+        return term
+
+    return read(syntax)
+
+
+def _in_order(operands: list[Term], signs: list[Token]) -> Term:
+    """Products and quotients first, and then their sum, each from the left."""
+    products, joints = operands[:1], []
+    for sign, operand in zip(signs, operands[1:], strict=True):
+        if sign.value in "*/":
+            products[-1] = _apply(sign, sign.value, products[-1], operand)
+        else:
+            products.append(operand)
+            joints.append(sign)
+    total = products[0]
+    for sign, product in zip(joints, products[1:], strict=True):
+        total = _apply(sign, sign.value, total, product)
+    return total
+
+
+def _apply(token: Token, operator: Any, *operands: Term) -> Formula:
+    with placed(token.start_pos):
+        return Formula(operator, operands)
