@@ -7,6 +7,7 @@ import numpy as np
 from attrs import cmp_using, field, frozen
 from numpy.typing import ArrayLike
 
+from purtree.model.derivation import work_out_lines
 from purtree.model.schema import Column, Schema
 from purtree.support.arrays import Floats, sealed
 from purtree.support.errors import DataError
@@ -29,6 +30,7 @@ class Dataset:
 
     `x[i]` is input i and `y[t]` is target t, so rows run along the last axis. No target is
     missing, and every weight is above zero. Kernels rely on all this, so anything else is refused.
+    An input that has a formula is worked out, whatever its line held.
     """
 
     schema: Schema
@@ -49,6 +51,9 @@ class Dataset:
                 _check_codes(column, codes)
             elif column.kind != "number" and not column.can_write(codes[~np.isnan(codes)]).all():
                 raise DataError(f"Column {column.name!r} has a code that is no {column.kind}.")
+        if any(column.formula is not None for column in inputs):
+            work_out_lines(self.schema, x := self.x.copy())
+            object.__setattr__(self, "x", _sealed(x))
 
     def take(self, rows: ArrayLike) -> "Dataset":
         """Some of the rows, by position or by a mask, under the same schema."""

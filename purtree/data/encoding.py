@@ -15,6 +15,7 @@ from purtree.data.inference import categorize
 from purtree.data.roles import weights_under
 from purtree.data.sources.frames import array_names, is_column, table_of
 from purtree.data.table import Series, Table
+from purtree.model.derivation import behind, raw, work_out_lines
 from purtree.model.schema import Column, Schema
 from purtree.model.values import Value
 from purtree.model.wording import say_cell
@@ -36,7 +37,7 @@ def encode(columns: Sequence[Column], rows: Any) -> Floats:
 
 
 def encode_columns(schema: Schema, columns: Sequence[Column], rows: Any) -> tuple[list[Array], int]:
-    """The codes of some of a schema's inputs, and the number of rows.
+    """The codes of some of a schema's raw inputs, and the number of rows.
 
     Numbers are left where they lie, so an array may have any stride or type, and be the caller's.
     """
@@ -61,10 +62,10 @@ def _requires(columns: Sequence[Column]) -> bool:
 
 def _check_width(schema: Schema, width: int) -> None:
     """Refuse an array that is not as wide as the one that the tree was grown from."""
-    size = len(schema.inputs)
+    size = len(inputs := raw(schema.inputs))
     if width != size:
         *names, after = array_names(size + 1)
-        if [column.name for column in schema.inputs] == names and schema.targets[0].name != after:
+        if [column.name for column in inputs] == names and schema.targets[0].name != after:
             raise DataError(f"The array has {width} columns, but the tree has {size} inputs.")
 
 
@@ -168,8 +169,8 @@ def conform_rows(
     if isinstance(rows, Dataset) and rows.schema == schema and not _requires(schema.inputs):
         return rows, None
     table = table_of(rows)
-    needed = {column.name for column in schema.inputs} if needed is None else needed
-    table.require(column.name for column in schema.inputs if column.name in needed)
+    read = raw(schema.inputs if needed is None else behind(schema, needed))
+    table.require(column.name for column in read)
     weights = weights_under(schema, rows if isinstance(rows, Dataset) else table, needed=weighted)
     kept = None if weights.all() else np.flatnonzero(weights)
     outcomes = [outcome_cells(schema, t.name, rows, table).take(kept) for t in schema.targets]
@@ -179,14 +180,11 @@ def conform_rows(
     targets, codes = zip(*found, strict=True)
     kept, y = keep_labelled(targets, stack(codes, len(codes[0])), kept)
     absent = np.broadcast_to(np.nan, y.shape[1])
-    x = [
-        encode_series(column, table[column.name].take(kept)) if column.name in needed else absent
-        for column in schema.inputs
-    ]
+    lines = {column.name: encode_series(column, table[column.name].take(kept)) for column in read}
+    x = stack([lines.get(column.name, absent) for column in schema.inputs], y.shape[1])
+    work_out_lines(schema, x)
     schema = schema if targets == schema.targets else evolve(schema, targets=targets)
-    return assemble(
-        schema, stack(x, y.shape[1]), y, weights if kept is None else weights[kept]
-    ), kept
+    return assemble(schema, x, y, weights if kept is None else weights[kept]), kept
 
 
 def outcome_cells(schema: Schema, name: str, rows: Any, table: Table) -> Series:

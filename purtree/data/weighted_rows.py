@@ -13,8 +13,10 @@ from purtree.data.figures import figures_of, most_classes, reader, unit_of
 from purtree.kernels.layout import Settings
 from purtree.model.criteria import Criterion
 from purtree.model.factors import ClassWeight
+from purtree.model.formulas import Bounded
 from purtree.model.nodes import Node, Split
-from purtree.model.summaries import Summary
+from purtree.model.row_errors import root_mean_square
+from purtree.model.summaries import FormulaMoments, Moments, Summary
 from purtree.model.tree import Tree, check_tree
 from purtree.support.arrays import Array, Floats, Ints
 from purtree.support.errors import DataError
@@ -98,6 +100,19 @@ class WeightedRows:
         figures = figures_of(self.data, self.places, self.weights, settings)
         return reader(schema, settings)(figures, len(self))
 
+    def outcomes(self, outcome: Bounded) -> Floats:
+        """What a formula gives for each row."""
+        return np.broadcast_to(outcome.values(self.codes, self.data.schema.per_day), len(self))
+
+    def summary_at(self, node: Node, summary: Summary) -> Summary:
+        """The summary of these rows at a node: if its outcome is a formula, with that one's error."""
+        outcome = getattr(node, "outcome", None)
+        if not (isinstance(outcome, Bounded) and isinstance(summary, Moments)):
+            return summary
+        misses = self.outcomes(outcome) - self.y[0]
+        rmse = root_mean_square(misses, self.weights) if len(self) else 0.0
+        return FormulaMoments(summary.weight, summary.centre, summary.spread, summary.rows, rmse)
+
     def error(self, predicted: Array, criterion: Criterion) -> float:
         """The weighted error, over all the targets, of codes that broadcast against `y`."""
         return float((criterion.errors(predicted, self.y) @ self.weights).sum())
@@ -150,12 +165,12 @@ def labelled(
     weighted: bool = False,
     class_weight: ClassWeight = None,
 ) -> Dataset:
-    """Rows with known outcomes, of which only the columns that the tree tests are needed.
+    """Rows with known outcomes, of which only the columns that the tree reads are needed.
 
     They are weighed by the tree's own column of weights, which they must have if `weighted`.
     """
     check_tree(tree)
-    needed = {column.name for column in tree.table.tested}
+    needed = {column.name for column in tree.table.needed}
     data = conform(tree.schema, rows, needed=needed, new_classes=new_classes, weighted=weighted)
     if not len(data):
         raise DataError("There are no rows.")

@@ -9,6 +9,7 @@ from purtree.model.monotonicity import NotMonotonicError
 from purtree.model.nodes import Node, Split, fold
 from purtree.model.summaries import (
     Counts,
+    FormulaMoments,
     Moments,
     Part,
     PoissonMoments,
@@ -62,6 +63,8 @@ def _rounded(part: Part, decimals: int | None) -> Part:
         return Counts(map(_weight, part.weights), part.rows, map(_weight, part.borrowed))
     if isinstance(part, PoissonMoments):
         part = evolve(part, deviance=significant(part.deviance, _SPREAD_DIGITS))
+    if isinstance(part, FormulaMoments):
+        part = evolve(part, rmse=significant(part.rmse, _SPREAD_DIGITS))
     centre = round(part.centre, _decimals(part) if decimals is None else decimals) + 0.0
     spread = significant(part.spread, _SPREAD_DIGITS)
     return evolve(part, weight=_weight(part.weight), centre=centre, spread=spread)

@@ -8,6 +8,7 @@ from attrs import evolve
 
 from purtree.editing.mapping import map_leaves
 from purtree.model.decisions import Costs
+from purtree.model.formulas import Bounded
 from purtree.model.nodes import Leaf
 from purtree.model.summaries import Moments, Outcome, Part, per_target
 from purtree.model.tree import Tree, check_tree
@@ -17,7 +18,7 @@ from purtree.model.values import Value, typed
 def redecide(
     tree: Tree, *, costs: Costs | None = None, cutoff: float | Mapping[Value, float] | None = None
 ) -> Tree:
-    """Set each leaf's outcome from its evidence. A leaf that has none keeps its own.
+    """Set each leaf's outcome from its evidence. A formula, or a leaf without any, keeps its own.
 
     So does a rule that no row reached, if it has a name or the tree has a `first` block. A person
     wrote such a rule, and counts that it has only borrowed say nothing against it.
@@ -62,6 +63,7 @@ def disagreeing(tree: Tree) -> list[str]:
         for name, leaf in zip(tree.rule_names, tree.leaves, strict=True)
         if leaf.summary
         and leaf.summary.rows
+        and not isinstance(leaf.outcome, Bounded)
         and any(
             map(
                 _differ,
@@ -74,7 +76,9 @@ def disagreeing(tree: Tree) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _decided(tree: Tree, leaf: Leaf) -> Outcome:
+def _decided(tree: Tree, leaf: Leaf) -> Outcome | Bounded:
+    if isinstance(leaf.outcome, Bounded):
+        return leaf.outcome
     if leaf.summary is None or not all(getattr(p, "shares", True) for p in leaf.summary.parts):
         return leaf.outcome
     if not leaf.summary.rows and (leaf.name is not None or tree.table.has_lists):

@@ -25,7 +25,7 @@ def refit(
     Rows are weighed as the tree's own were: by its weights' column, unless `data` is a `Dataset`,
     and by its class weights, unless `class_weight` gives others ({} for none). `loss` replaces the
     tree's own. A rule that no row reaches borrows its parent's counts. To let the outcomes follow
-    the counts, use `redecide`.
+    the counts, use `redecide`. A formula keeps its numbers, and gets its `rmse` on these rows.
 
     >>> tree = pt.grow(pt.dataset({"x": [1, 2]}, y=["a", "b"]))
     >>> refit(tree, {"x": [0, 1, 5], "y": ["b", "b", "b"]}).leaves[0]
@@ -45,7 +45,9 @@ def refit(
         ]
 
     counted = descend(tree.root, (rows, rows.summary(criterion)), hand_down)
-    root = from_walk([evolve(node, summary=summary) for node, (_, summary) in counted])
+    root = from_walk(
+        [evolve(node, summary=at.summary_at(node, own)) for node, (at, own) in counted]
+    )
     weight = data.schema.weight if isinstance(data, Dataset) else tree.schema.weight
     schema = evolve(tree.schema, weight=weight)
     return edited(tree, root, schema=schema, loss=criterion.loss, class_weight=class_weight)

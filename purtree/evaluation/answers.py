@@ -83,7 +83,7 @@ def area_under_curve(ups: Floats, downs: Floats) -> float:
 
 @frozen(eq=False)
 class Answers:
-    """Row i gets answer `index[i]`: that of its rule or, in a tree that blends, one of its own.
+    """Row i gets answer `index[i]`: its rule's or, with blends or formula outcomes, its own.
 
     For each target, `codes` has each answer's outcome, and `chances` any probabilities.
     """
@@ -96,7 +96,7 @@ class Answers:
     def of(cls, tree: Tree, data: Dataset) -> "Answers":
         """For rows that have the tree's inputs."""
         classes = tree.schema.task == "classification"
-        if not tree.blends:
+        if not (tree.blends or tree.table.formulas):
             chances = tree.table.probabilities if classes else ()
             return cls(find_leaves(tree, data.x), tree.table.leaf_codes, chances)
         found = predict_proba(tree, data) if classes else []

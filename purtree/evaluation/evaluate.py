@@ -20,8 +20,9 @@ from purtree.evaluation.evaluations import (
     NumberEvaluation,
 )
 from purtree.evaluation.groups import Period, grouping_column, groups_of
-from purtree.evaluation.metrics import mean, r_squared, root_mean_square, score_of
+from purtree.evaluation.metrics import mean, r_squared, score_of
 from purtree.model.real_counts import real_counts
+from purtree.model.row_errors import root_mean_square
 from purtree.model.schema import Column
 from purtree.model.tree import Tree, check_tree, fields_of, sound_tree
 from purtree.model.values import Value
@@ -63,7 +64,7 @@ def evaluate(
             raise PurtreeError("A period needs a column of dates. Name it with by=.")
         return evaluate_rows(tree, labelled(tree, data, new_classes=True))
     table = table_of(data)
-    series, needed = grouping_column(by, table), {column.name for column in tree.table.tested}
+    series, needed = grouping_column(by, table), {column.name for column in tree.table.needed}
     source = data if isinstance(data, Dataset) else table
     rows, kept = conform_rows(tree.schema, source, needed=needed, new_classes=True)
     measure, groups = _measurer(tree, rows), groups_of(series.take(kept), period)
@@ -71,8 +72,8 @@ def evaluate(
 
 
 def narrowed(tree: Tree) -> Tree:
-    """The same rules, without the inputs that they do not test: rows then take less room."""
-    schema = evolve(tree.schema, inputs=tree.table.tested)
+    """The same rules, without the inputs that they do not use: rows then take less room."""
+    schema = evolve(tree.schema, inputs=tree.table.used)
     return sound_tree(**fields_of(tree) | {"schema": schema, "monotonic": (), "expectations": ()})
 
 

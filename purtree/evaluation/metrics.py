@@ -9,13 +9,16 @@ import numpy as np
 
 from purtree.data.dataset import Dataset
 from purtree.model.tree import Tree
-from purtree.prediction.batch import predict
+from purtree.prediction.batch import numbers_at, predict
 from purtree.prediction.find_leaves import find_leaves
 from purtree.support.arrays import Array, Floats
 
 
 def predicted_codes(tree: Tree, data: Dataset) -> Floats:
     """What `predict` gives for rows under the tree's schema, in the form of `data.y`."""
+    if tree.table.formulas:
+        codes = {column.name: line for column, line in zip(tree.schema.inputs, data.x, strict=True)}
+        return numbers_at(tree.table, find_leaves(tree, data.x), codes)[None]
     if not tree.blends:
         return tree.table.leaf_codes.take(find_leaves(tree, data.x), 1)
     by_target = zip(
@@ -46,12 +49,6 @@ def r_squared(predicted: Floats, truth: Floats, weights: Floats) -> Floats:
     with np.errstate(all="ignore"):
         left = mean(((predicted - truth) / unit) ** 2, weights) / mean(centred**2, weights)
     return np.where(varies, 1 - left, (predicted == truth).all(axis=-1))
-
-
-def root_mean_square(misses: Floats, weights: Floats) -> float:
-    """Of one target's errors, at any scale."""
-    unit = np.abs(misses).max() or 1.0
-    return float(unit * mean((misses / unit) ** 2, weights) ** 0.5)
 
 
 def standard_error(samples: Any) -> float:

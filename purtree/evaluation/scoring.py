@@ -12,7 +12,8 @@ from purtree.data.class_weights import commonest_share, has_rare_class
 from purtree.data.dataset import Dataset
 from purtree.data.weighted_rows import labelled
 from purtree.evaluation.answers import Answers
-from purtree.evaluation.metrics import mean, root_mean_square, score_of
+from purtree.evaluation.metrics import mean, score_of
+from purtree.model.row_errors import root_mean_square
 from purtree.model.schema import Schema, Task
 from purtree.model.tree import Tree
 from purtree.support.errors import DataError, PurtreeError, check_choice

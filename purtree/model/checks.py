@@ -13,10 +13,20 @@ from attrs import evolve
 
 from purtree.model.claims import Claim
 from purtree.model.conditions import Condition
-from purtree.model.criteria import Criterion
+from purtree.model.criteria import SQUARED_ERROR, Criterion
+from purtree.model.formulas import Bounded
 from purtree.model.nodes import Leaf, Node, Split, from_walk
 from purtree.model.schema import Column, Schema
-from purtree.model.summaries import Counts, Joint, Moments, Outcome, PoissonMoments, per_target
+from purtree.model.summaries import (
+    Counts,
+    FormulaMoments,
+    Joint,
+    Moments,
+    Outcome,
+    PoissonMoments,
+    per_target,
+    without_rmse,
+)
 from purtree.model.tests import ColumnTest, Compound, IsMissing, Test
 from purtree.model.values import as_comment, as_name, as_value
 from purtree.support.errors import PurtreeError
@@ -35,12 +45,17 @@ def checked_root(root: Node, schema: Schema, criterion: Criterion) -> Node:
         kind = type(node)
         if kind is not Leaf and kind is not Split:
             raise PurtreeError(f"A tree is made of Leaf and Split, not of {node!r:.60}.")
-        summary = None if node.summary is None else check_summary(node.summary)
+        is_formula = kind is Leaf and type(node.outcome) is Bounded
+        if is_formula:
+            summary = _formula_summary(node, schema, criterion)
+        else:
+            summary = None if node.summary is None else check_summary(node.summary)
         name = None if node.name is None else as_name(node.name)
         comment = node.comment if node.comment is None else as_comment(node.comment)
         same = summary is node.summary and name is node.name and comment == node.comment
         if kind is Leaf:
-            if (outcome := check_outcome(node.outcome)) is not node.outcome or not same:
+            outcome = node.outcome if is_formula else check_outcome(node.outcome)
+            if outcome is not node.outcome or not same:
                 node = Leaf(outcome, summary, name, comment)
         else:
             test, missing = _checked_test(node, columns, schema)
@@ -50,6 +65,23 @@ def checked_root(root: Node, schema: Schema, criterion: Criterion) -> Node:
         nodes.append(node)
         changed = changed or node is not given
     return from_walk(nodes) if changed else root
+
+
+def _formula_summary(leaf: Any, schema: Schema, criterion: Criterion) -> Moments | None:
+    """The summary of a leaf whose outcome is a formula, if the tree may have one."""
+    if len(schema.targets) > 1 or criterion is not SQUARED_ERROR:
+        raise PurtreeError(
+            "An outcome can be a formula only in a regression tree with one target, "
+            "whose loss is squared_error."
+        )
+    schema.check_term(leaf.outcome.formula)
+    given = leaf.summary
+    plain = given and _moments_check(schema.targets[0], criterion)(given)
+    if type(given) is not FormulaMoments:
+        return plain  # type: ignore[no-any-return]
+    if not (isinstance(given.rmse, Real) and 0 <= float(given.rmse) < math.inf):
+        raise PurtreeError(f"The rmse of {given!r:.200} must be finite and not negative.")
+    return FormulaMoments(plain.weight, plain.centre, plain.spread, plain.rows, float(given.rmse))
 
 
 def _checked_test(split: Split, columns: dict[str, Column], schema: Schema) -> tuple[Test, Any]:
@@ -100,7 +132,8 @@ def checked_claim(claim: object, schema: Schema) -> Claim:
     if any(math.isfinite(limit) and not 0 <= limit <= 1 for limit in limits):
         raise PurtreeError("A probability is from 0 to 1. Write 20% as 0.2.")
     for name in claim.inputs:
-        schema.index(name)
+        if schema[name].formula is not None and isinstance(rows, tuple):
+            raise PurtreeError(f"A row cannot give {name!r}, a formula. Give the inputs it reads.")
     return evolve(
         claim,
         rows=rows if isinstance(rows, tuple) else _checked_condition(rows, schema),
@@ -192,7 +225,7 @@ def _moments_check(target: Column, criterion: Criterion) -> _Check:
     poisson = kind is PoissonMoments
 
     def check(given: Any) -> Any:
-        if type(given) is not kind:
+        if type(given) is not kind and type(given := without_rmse(given)) is not kind:
             raise PurtreeError(
                 f"Under {criterion.loss}, the summary of {target.name!r} is a {kind.__name__}, not "
                 f"{given!r:.80}. To change a tree's loss, use refit(tree, data, loss=...)."

@@ -4,22 +4,46 @@ A formula with a name is a derived column, which is tested like any other. One w
 outcome.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import reduce
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 from attrs import field, frozen
+from attrs.converters import optional
 
+from purtree.model.values import as_value
 from purtree.support.arrays import Floats
+from purtree.support.errors import PurtreeError, check_choice
 
 Operator: TypeAlias = Literal["+", "-", "*", "/", "negative", "abs", "min", "max", "days"]
 Term: TypeAlias = "Formula | str | float"
 """A formula, the name of a column, or a finite number."""
 
 
+DEEPEST = 100
+"""How far operators may nest, so that no step comes near Python's limit on recursion."""
+
+
+def _as_number(given: object) -> float:
+    number = as_value(given)
+    if type(number) not in (int, float) or not abs(number) <= math.nextafter(math.inf, 0):
+        raise PurtreeError(f"A formula and its bounds take finite numbers, not {given!r:.60}.")
+    return float(number)
+
+
+def as_term(given: object) -> Term:
+    """A term in its one proper form, or a refusal."""
+    if isinstance(given, Formula):
+        return given
+    return str.__str__(given) if isinstance(given, str) else _as_number(given)
+
+
 def _as_operands(given: Iterable[Term]) -> tuple[Term, ...]:
-    return tuple(each if isinstance(each, Formula | str) else float(each) for each in given)
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise PurtreeError(f"The operands of a formula are a list, not {given!r:.60}.")
+    return tuple(map(as_term, given))
 
 
 @frozen
@@ -32,6 +56,18 @@ class Formula:
 
     operator: Operator
     operands: tuple[Term, ...] = field(converter=_as_operands)
+    depth: int = field(init=False, eq=False, repr=False)
+
+    def __attrs_post_init__(self) -> None:
+        check_choice("operator", self.operator, get_args(Operator))
+        if len(self.operands) != (wanted := 1 if self.operator in ("negative", "abs") else 2):
+            raise PurtreeError(f"{self.operator!r} takes {('one operand', 'two')[wanted - 1]}.")
+        if self.operator == "days" and not all(isinstance(each, str) for each in self.operands):
+            raise PurtreeError("'days' takes the names of two columns of dates.")
+        depth = 1 + max(each.depth if isinstance(each, Formula) else 0 for each in self.operands)
+        if depth > DEEPEST:
+            raise PurtreeError(f"A formula is at most {DEEPEST} operators deep. Name a part of it.")
+        object.__setattr__(self, "depth", depth)
 
 
 @frozen
@@ -41,16 +77,30 @@ class Bounded:
     Where the formula is missing the outcome is `otherwise`, or else the middle of the bounds.
     """
 
-    formula: Term
-    low: float
-    high: float
-    otherwise: float | None = None
+    formula: Term = field(converter=as_term)
+    low: float = field(converter=_as_number)
+    high: float = field(converter=_as_number)
+    otherwise: float | None = field(default=None, converter=optional(_as_number))
+
+    def __attrs_post_init__(self) -> None:
+        if self.low > self.high:
+            raise PurtreeError(f"The lower bound comes first, unlike {self.low} to {self.high}.")
+        if self.otherwise is not None and not self.low <= self.otherwise <= self.high:
+            raise PurtreeError(
+                f"The outcome for a missing formula, {self.otherwise}, must lie within the bounds, "
+                f"{self.low} to {self.high}."
+            )
+
+    @property
+    def instead(self) -> float:
+        """The outcome where the formula is missing."""
+        middle = min(max(self.low / 2 + self.high / 2, self.low), self.high)
+        return middle if self.otherwise is None else self.otherwise
 
     def values(self, codes_of: Callable[[str], Any], per_day: Callable[[str], float]) -> Floats:
         """The outcome for some rows."""
         found = work_out(self.formula, codes_of, per_day).clip(self.low, self.high)
-        instead = self.low / 2 + self.high / 2 if self.otherwise is None else self.otherwise
-        return np.where(np.isnan(found), instead, found)
+        return np.where(np.isnan(found), self.instead, found)
 
 
 def _divide(a: Floats, b: Floats) -> Floats:
@@ -89,9 +139,16 @@ def work_out(term: Term, codes_of: Callable[[str], Any], per_day: Callable[[str]
 
 def names_in(term: Term) -> tuple[str, ...]:
     """The columns that a term names, in order."""
+    return tuple(dict.fromkeys(name for name, _ in readings(term)))
+
+
+def readings(term: Term, *, as_date: bool = False) -> Iterator[tuple[str, bool]]:
+    """Each use of a column in a term, with whether it is read as a date."""
     if isinstance(term, Formula):
-        return tuple(dict.fromkeys(name for each in term.operands for name in names_in(each)))
-    return (term,) if isinstance(term, str) else ()
+        for each in term.operands:
+            yield from readings(each, as_date=term.operator == "days")
+    elif isinstance(term, str):
+        yield term, as_date
 
 
 def weighted_sum(constant: float, coefficients: Mapping[str, float]) -> Term:

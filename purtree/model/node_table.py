@@ -1,6 +1,6 @@
 """A tree laid flat. Every `Tree` owns one of these, and each part is worked out on first use."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import count
 from typing import TypeAlias
@@ -10,11 +10,12 @@ from attrs import frozen
 
 from purtree.model.answers import outcome_type, probabilities_at, votes_at
 from purtree.model.decisions import Decision
+from purtree.model.derivation import behind, raw
 from purtree.model.formulas import Bounded, names_in
 from purtree.model.nodes import Leaf, Node, Split, as_leaf, is_listed, walk
 from purtree.model.routes import Routes, lay_routes
 from purtree.model.schema import Column, Schema
-from purtree.model.summaries import per_target
+from purtree.model.summaries import Outcome, per_target
 from purtree.support.arrays import Array, Floats, sealed
 from purtree.support.errors import PurtreeError
 
@@ -100,19 +101,24 @@ class NodeTable:
     @cached_property
     def used(self) -> tuple[Column, ...]:
         """The inputs and formulas that any test or outcome depends on, in the schema's order."""
-        names = {column.name for column in self.tested}
-        for leaf in self.leaves if self.schema.task == "regression" else ():
-            for outcome in per_target(leaf.outcome):
-                names.update(names_in(outcome.formula) if isinstance(outcome, Bounded) else ())
-        for column in reversed(self.schema.inputs):
-            if column.formula is not None and column.name in names:
-                names.update(names_in(column.formula))
-        return tuple(self.schema[name] for name in sorted(names, key=self.schema.index))
+        read = [name for each in self.formulas.values() for name in names_in(each.formula)]
+        return behind(self.schema, [*read, *(column.name for column in self.tested)])
 
     @cached_property
     def needed(self) -> tuple[Column, ...]:
         """Those that a row must bring, since no formula gives them."""
-        return tuple(column for column in self.used if column.formula is None)
+        return raw(self.used)
+
+    @cached_property
+    def lets(self) -> tuple[Column, ...]:
+        """And those that are worked out."""
+        return tuple(column for column in self.used if column.formula is not None)
+
+    @cached_property
+    def formulas(self) -> Mapping[int, Bounded]:
+        """Each outcome that is a formula, by the index of its leaf."""
+        leaves = enumerate(self.leaves if self.schema.task == "regression" else ())
+        return {i: leaf.outcome for i, leaf in leaves if isinstance(leaf.outcome, Bounded)}
 
     @cached_property
     def blends(self) -> bool:
@@ -152,8 +158,11 @@ class NodeTable:
 
     @cached_property
     def outcomes(self) -> Array:
-        """The outcome of each leaf (a row) for each target (a column), in the classes' own type."""
-        outcomes = [leaf.outcome for leaf in self.leaves]
+        """The outcome of each leaf (a row) for each target (a column), in the classes' own type.
+
+        Here and in the codes below, a formula is NaN.
+        """
+        outcomes = list(map(_constant, self.leaves))
         return sealed(outcomes, outcome_type(self.schema.targets)).reshape(len(outcomes), -1)
 
     @cached_property
@@ -187,7 +196,7 @@ class NodeTable:
         return self._by_target(votes_at)
 
     def _codes(self, leaves: Sequence[Leaf]) -> Floats:
-        by_target = zip(*[per_target(leaf.outcome) for leaf in leaves], strict=True)
+        by_target = zip(*[per_target(_constant(leaf)) for leaf in leaves], strict=True)
         pairs = zip(self.schema.targets, by_target, strict=True)
         codes = [list(map(t.code, values)) if t.categorical else values for t, values in pairs]
         return sealed(codes, np.float64)
@@ -199,3 +208,7 @@ class NodeTable:
             sealed([answer(leaf, place, target, self.decision) for leaf in self.leaves], np.float64)
             for place, target in enumerate(self.schema.targets)
         )
+
+
+def _constant(leaf: Leaf) -> Outcome:
+    return np.nan if isinstance(leaf.outcome, Bounded) else leaf.outcome

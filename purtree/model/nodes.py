@@ -9,6 +9,7 @@ from attrs import field, frozen
 from purtree.model.conditions import CodesOf, Condition, step_through
 from purtree.model.decisions import PLAINLY, Decision
 from purtree.model.domains import Domain
+from purtree.model.formulas import Bounded
 from purtree.model.schema import Column, Schema
 from purtree.model.summaries import Outcome, Summary, without_noise
 from purtree.model.tests import Compound
@@ -30,10 +31,11 @@ else:
 class Leaf:
     """An outcome (a tuple of them for several targets), its training counts, and its rule's name.
 
-    A leaf without a summary, as a person may write one, is certain of its outcome.
+    A leaf without a summary, as a person may write one, is certain of its outcome. In regression the
+    outcome may be a `Bounded` formula.
     """
 
-    outcome: Outcome = field(eq=typed)
+    outcome: Outcome | Bounded = field(eq=typed)
     summary: Summary | None = None
     name: str | None = None
     comment: str | None = None

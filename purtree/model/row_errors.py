@@ -29,6 +29,12 @@ def log_errors(chances: Floats) -> Floats:
     return np.asarray(np.abs(np.log(chances.clip(min=_LEAST_PROBABILITY))))
 
 
+def root_mean_square(misses: Floats, weights: Floats) -> float:
+    """Of one target's errors, at any scale."""
+    unit = np.abs(misses).max() or 1.0
+    return float(unit * np.sqrt(((misses / unit) ** 2 * weights).sum() / weights.sum()))
+
+
 def widened(chances: Floats, size: int) -> Floats:
     """Probabilities, with a 0 for each later class that the tree does not know."""
     more = size - chances.shape[1]

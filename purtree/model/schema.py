@@ -17,7 +17,7 @@ from attrs import field, fields, frozen
 
 from purtree.model.domains import BOTTOM, TOP, Categories, Cut, Domain, Intervals, between, cut
 from purtree.model.epoch import CALENDAR, MICROSECONDS_A_DAY, instant, microseconds
-from purtree.model.formulas import Term
+from purtree.model.formulas import Term, as_term, readings
 from purtree.model.values import (
     Value,
     affirmative,
@@ -100,6 +100,12 @@ class Column:
             object.__setattr__(self, "event", None if is_plain else event)
         if self.comment is not None:
             object.__setattr__(self, "comment", as_comment(self.comment))
+        if self.formula is not None:
+            if self.kind != "number" or present:
+                raise DataError(
+                    f"The formula {self.name!r} is a number, is not required, and has no default."
+                )
+            object.__setattr__(self, "formula", as_term(self.formula))
 
     def _checked_default(self) -> Value | date | None:
         if self.required:
@@ -242,9 +248,11 @@ class Schema:
                 raise DataError(
                     f"The input {column.name!r} can have no event: that is for a target."
                 )
+            if column.formula is not None:
+                self.check_term(column.formula, before=column.name)
         for column in self.targets:
-            if column.default is not None:
-                raise DataError(f"The target {column.name!r} can have no default.")
+            if column.default is not None or column.formula is not None:
+                raise DataError(f"The target {column.name!r} can have no default or formula.")
         if {target.kind for target in self.targets} not in ({"category"}, {"number"}):
             raise DataError(
                 "There must be a target, and several must be all classes or all numbers."
@@ -261,6 +269,17 @@ class Schema:
             return self._places[name]
         except KeyError:
             raise DataError(f"There is no input {name!r}.{suggest(name, self._places)}") from None
+
+    def check_term(self, term: Term, *, before: str | None = None) -> None:
+        """Refuse a term that reads anything but numbers and dates, declared `before` an input."""
+        for name, as_date in readings(term):
+            if (kind := self[name].kind) not in (("date", "timestamp") if as_date else ("number",)):
+                wanted = "days takes two dates" if as_date else "arithmetic takes numbers"
+                raise DataError(f"In a formula, {wanted}, and {name!r} is of the kind {kind}.")
+            if before is not None and self.index(name) >= self.index(before):
+                raise DataError(
+                    f"The formula {before!r} reads {name!r}, which must come before it."
+                )
 
     def per_day(self, name: str) -> float:
         """How many codes of a date or a timestamp make a day."""

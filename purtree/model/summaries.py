@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
 from attrs import field, frozen
 
+from purtree.model.formulas import Bounded
 from purtree.model.schema import Column
 from purtree.model.values import Value
 from purtree.support.errors import PurtreeError
@@ -18,7 +19,7 @@ from purtree.support.ties import first_largest
 Outcome: TypeAlias = Value | tuple[Value, ...]
 
 
-def per_target(outcome: Outcome) -> tuple[Value, ...]:
+def per_target(outcome: Outcome | Bounded) -> tuple[Any, ...]:
     """An outcome as one value for each target, however many there are."""
     return outcome if isinstance(outcome, tuple) else (outcome,)
 
@@ -40,7 +41,7 @@ class _Adding:
     __slots__ = ()
 
     def __add__(self, other: Self) -> Self:
-        if type(other) is not type(self):
+        if type(without_rmse(other)) is not type(without_rmse(self)):
             return NotImplemented
         return cast(Self, pool(cast(list[Summary], [self, other])))
 
@@ -127,6 +128,13 @@ class FormulaMoments(Moments):
     rmse: float = 0.0
 
 
+def without_rmse(summary: Any) -> Any:
+    """A summary, less what it says of a formula."""
+    if type(summary) is not FormulaMoments:
+        return summary
+    return Moments(summary.weight, summary.centre, summary.spread, summary.rows)
+
+
 Part: TypeAlias = Counts | Moments
 """The summary of one target."""
 
@@ -198,7 +206,7 @@ def pool(summaries: Sequence[Summary | None], *, medians: bool = False) -> Summa
         return None
     filled = [summary for summary in known if summary.weight]
     if len(filled) < 2:
-        return (filled or known)[0]
+        return cast(Summary, without_rmse((filled or known)[0]))
     try:
         by_target: list[Any] = list(zip(*(each.parts for each in filled), strict=True))
         counted = isinstance(by_target[0][0], Counts)

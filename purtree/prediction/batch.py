@@ -1,11 +1,14 @@
 """Scoring many rows at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from purtree.data.encoding import encode_columns
+from purtree.model.derivation import worked_out
+from purtree.model.formulas import names_in
+from purtree.model.node_table import NodeTable
 from purtree.model.tree import Tree, check_tree
 from purtree.prediction.blending import blend, blend_outcomes
 from purtree.prediction.find_leaves import Codes, Pieces, find_ends, share_out
@@ -16,7 +19,7 @@ def predict(tree: Tree, rows: Any, *, n_jobs: int | None = None) -> Array:
     """The outcome of each row; with several targets, a column for each.
 
     `rows` is anything that `dataset` takes, or a `Dataset`. Columns are matched by name, and
-    only those that the tree tests are needed. Large inputs use `n_jobs` threads.
+    only those that the tree reads are needed. Large inputs use `n_jobs` threads.
 
     >>> tree = pt.from_rules('''purtree 2
     ...     target adult in {no, yes}
@@ -26,6 +29,11 @@ def predict(tree: Tree, rows: Any, *, n_jobs: int | None = None) -> Array:
     >>> predict(tree, {"age": [17, 18, None]})
     array(['no', 'yes', 'yes'], dtype=object)
     """
+    check_tree(tree)
+    if tree.table.formulas:
+        found, size = _read(tree, rows)
+        leaves = find_ends(tree.table, _tested(tree, found, size), pinned=True, n_jobs=n_jobs)
+        return numbers_at(tree.table, leaves, found)
     ends, divided = _reach(tree, rows, n_jobs)
     outcomes = tree.table.outcomes.take(ends, axis=0, mode="clip")
     for some, pieces in divided:
@@ -57,6 +65,17 @@ def apply(tree: Tree, rows: Any, *, n_jobs: int | None = None) -> Ints:
     return find_ends(tree.table, codes, pinned=True, n_jobs=n_jobs)
 
 
+def numbers_at(table: NodeTable, leaves: Ints, codes: Mapping[str, Array]) -> Floats:
+    """The outcomes of rows that are at these leaves, with each formula worked out on its own."""
+    numbers: Floats = table.leaf_codes[0].take(leaves)
+    order = leaves.astype(np.min_scalar_type(len(table.leaves))).argsort(kind="stable")
+    groups = np.split(order, np.bincount(leaves, minlength=len(table.leaves)).cumsum())
+    for leaf, outcome in table.formulas.items():
+        own = {name: codes[name][groups[leaf]] for name in names_in(outcome.formula)}
+        numbers[groups[leaf]] = outcome.values(own.__getitem__, table.schema.per_day)
+    return numbers
+
+
 def _reach(tree: Tree, rows: Any, n_jobs: int | None) -> tuple[Ints, Iterator[tuple[Ints, Pieces]]]:
     """Where each row's walk ends, and the pieces of those that end short of a leaf."""
     codes = _encode(tree, rows)
@@ -67,4 +86,15 @@ def _reach(tree: Tree, rows: Any, n_jobs: int | None) -> tuple[Ints, Iterator[tu
 
 def _encode(tree: Tree, rows: Any) -> Codes:
     check_tree(tree)
-    return Codes(*encode_columns(tree.schema, tree.table.tested, rows))
+    return _tested(tree, *_read(tree, rows))
+
+
+def _read(tree: Tree, rows: Any) -> tuple[dict[str, Array], int]:
+    """The codes of every input that the tree uses, and the number of rows."""
+    columns, size = encode_columns(tree.schema, needed := tree.table.needed, rows)
+    codes = {column.name: each for column, each in zip(needed, columns, strict=True)}
+    return worked_out(tree.schema, tree.table.lets, codes, size), size
+
+
+def _tested(tree: Tree, codes: Mapping[str, Array], size: int) -> Codes:
+    return Codes([codes[column.name] for column in tree.table.tested], size)

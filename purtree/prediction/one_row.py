@@ -6,7 +6,10 @@ from typing import Any
 import numpy as np
 
 from purtree.data.encoding import read_row
+from purtree.model.derivation import with_lets
+from purtree.model.formulas import Bounded
 from purtree.model.nodes import Split
+from purtree.model.schema import Schema
 from purtree.model.summaries import Outcome, as_outcome
 from purtree.model.tree import Tree, check_tree
 from purtree.prediction.blending import blend_outcomes
@@ -25,12 +28,27 @@ def predict_one(tree: Tree, row: Mapping[str, Any]) -> Outcome:
     'yes'
     """
     check_tree(tree)
-    node, values = tree.root, read_row(tree.table.tested, row)
+    node, values = tree.root, read_row(tree.table.needed, row)
+    if tree.table.lets:
+        values = with_lets(tree.schema, tree.table.used, values)
     while isinstance(node, Split):
         if (child := node.branch(values)) is None:
             return as_outcome(blend_outcomes(tree, share_one(tree, values))[0].tolist())
         node = node.children[child]
-    return node.outcome
+    outcome = node.outcome
+    return outcome_for(tree.schema, outcome, values) if type(outcome) is Bounded else outcome
+
+
+def row_values(tree: Tree, row: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A row's value in every input that the tree uses, as `Split.branch` takes them."""
+    return with_lets(tree.schema, tree.table.used, read_row(tree.table.needed, row))
+
+
+def outcome_for(schema: Schema, outcome: Outcome | Bounded, values: Mapping[str, Any]) -> Outcome:
+    """What a leaf gives for a row with these `row_values`."""
+    if not isinstance(outcome, Bounded):
+        return outcome
+    return float(outcome.values(values.__getitem__, schema.per_day))
 
 
 def follow(tree: Tree, values: Mapping[str, Any]) -> tuple[int, bool]:

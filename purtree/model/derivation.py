@@ -1,0 +1,61 @@
+"""Derived columns: what they depend on, and their values for some rows."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from purtree.model.formulas import names_in, work_out
+from purtree.model.schema import Column, Schema
+
+
+def behind(schema: Schema, names: Iterable[str]) -> tuple[Column, ...]:
+    """These inputs and all that their formulas depend on, in the schema's order."""
+    found, waiting = {}, list(names)
+    while waiting:
+        if (name := waiting.pop()) not in found:
+            column = found[name] = schema[name]
+            waiting += () if column.formula is None else names_in(column.formula)
+    return tuple(found[name] for name in sorted(found, key=schema.index))
+
+
+def raw(columns: Iterable[Column]) -> tuple[Column, ...]:
+    """Those of some columns that a row brings, since no formula gives them."""
+    return tuple([column for column in columns if column.formula is None])
+
+
+def worked_out(
+    schema: Schema, columns: Iterable[Column], codes: Mapping[str, Any], shape: Any = ()
+) -> dict[str, Any]:
+    """Some rows' codes, with those of each of these columns that has a formula, in order."""
+    found = dict(codes)
+
+    def operand(name: str) -> Any:
+        if (column := schema[name]).default is None:
+            return found[name]
+        given = np.asarray(found[name], np.float64)
+        return np.where(np.isnan(given), column.encode(column.default), given)
+
+    for column in columns:
+        if column.formula is not None:
+            values = work_out(column.formula, operand, schema.per_day)
+            found[column.name] = np.broadcast_to(values, shape)
+    return found
+
+
+def with_lets(
+    schema: Schema, columns: Sequence[Column], values: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Likewise for one row, which has the raw ones of these columns, and None where it is missing."""
+    found = worked_out(schema, columns, {each.name: values[each.name] for each in raw(columns)})
+    lets = (column for column in columns if column.formula is not None)
+    return found | {column.name: column.value(float(found[column.name])) for column in lets}
+
+
+def work_out_lines(schema: Schema, x: Any) -> None:
+    """Write each derived column into an array that has a line for every input."""
+    if lets := [column for column in schema.inputs if column.formula is not None]:
+        codes = {column.name: line for column, line in zip(schema.inputs, x, strict=True)}
+        codes = worked_out(schema, lets, codes, x.shape[1:])
+        for column in lets:
+            x[schema.index(column.name)] = codes[column.name]
