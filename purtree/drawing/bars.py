@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from attrs import evolve, frozen
 
-from purtree.drawing.labels import plain, size
+from purtree.drawing.labels import plain, size, stacked
 from purtree.drawing.palette import ACCENT, EVENT, INK, LINE, PAPER, class_colour, mix
+from purtree.model.formulas import Bounded
 from purtree.model.nodes import Leaf, Node, walk
 from purtree.model.schema import Column
-from purtree.model.summaries import Counts, Moments, per_target
+from purtree.model.summaries import Counts, FormulaMoments, Moments, per_target
 from purtree.model.tree import Tree
 from purtree.model.values import Value, typed
 from purtree.support.numbers import amount, counted, estimate, percent, say_rate
@@ -127,7 +128,9 @@ class NumberScale:
     low: float
     high: float
 
-    def say(self, outcome: Value) -> str:
+    def say(self, outcome: Value | Bounded) -> str:
+        if isinstance(outcome, Bounded):
+            return stacked(outcome)
         return estimate(float(outcome), self.high - self.low)
 
     def figure(self, value: float) -> str:
@@ -144,6 +147,8 @@ class NumberScale:
         spans = [Span(low, high, _BAND), Span(at - _TICK, at + _TICK, INK, main=True)]
         centre = "" if outcome == moments.centre else self.figure(moments.centre)
         spread = f"± {amount(moments.spread, 3)}" if moments.spread else ""
+        if isinstance(moments, FormulaMoments):
+            spread += f" · rmse {amount(moments.rmse, 3)}"
         return Gauge(spans, f"{f'{centre} {spread}'.strip()} · {size(moments)}".removeprefix(" · "))
 
     def detail(self, moments: Moments) -> str:
@@ -176,8 +181,15 @@ def _class_scale(tree: Tree, place: int) -> ClassScale:
     return evolve(scale, top=next((top for top in _TOPS if 0 < highest <= top), 1.0))
 
 
+def typical(leaf: Leaf) -> tuple[Value, ...]:
+    """A leaf's outcome for each target. The mean of its rows stands for a formula."""
+    if not isinstance(leaf.outcome, Bounded):
+        return per_target(leaf.outcome)
+    return (leaf.summary.centre if isinstance(leaf.summary, Moments) else leaf.outcome.instead,)
+
+
 def _reach(node: Node, target: int) -> list[float]:
-    ends = [float(per_target(node.outcome)[target])] if isinstance(node, Leaf) else []
+    ends = [float(typical(node)[target])] if isinstance(node, Leaf) else []
     if node.summary and isinstance(part := node.summary.parts[target], Moments):
         ends += [part.centre - part.spread, part.centre + part.spread]
     return ends

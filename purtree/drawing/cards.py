@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from attrs import frozen
 
-from purtree.data.encoding import read_row
 from purtree.drawing.bars import scales
 from purtree.drawing.faces import Face, face_of, legend_of, notes_on
 from purtree.drawing.labels import label, plain, wrap
@@ -18,6 +17,7 @@ from purtree.model.regions import Region
 from purtree.model.schema import Column
 from purtree.model.tree import Tree, check_tree
 from purtree.model.wording import say_condition
+from purtree.prediction.one_row import row_values
 from purtree.support.errors import check_number
 from purtree.support.numbers import counted
 
@@ -80,7 +80,7 @@ def sketch(
     check_number("max_depth", max_depth, 0, whole=True)
     shown = real_counts(tree)
     scaled = scales(shown)
-    cards = list(_cards(shown, scaled, max_depth, row))
+    cards = list(_cards(shown, scaled, max_depth, None if row is None else row_values(tree, row)))
     notes = notes_on(tree, shown, scaled)
     if hidden := sum(card.hidden for card in cards):
         notes.append(
@@ -137,7 +137,7 @@ def _below(
         yield from _listed(tree, split, at, index, row)
         return
     column = tree.schema[split.test.column]
-    taken = split.branch(read_row([column], row)) if row is not None and at.lit else -1
+    taken = split.branch(row) if row is not None and at.lit else -1
     parts = zip(split.domains(column), at.region.divide(split, blended=True), strict=True)
     for child, (domain, region) in enumerate(parts):
         branch = _branch(column, domain, at.region[column.name] & domain)
@@ -149,7 +149,7 @@ def _below(
 def _listed(
     tree: Tree, split: Split, at: _Place, index: int, row: Mapping[str, Any] | None
 ) -> Iterator[_Place]:
-    values = read_row(tree.table.tested, row) if row is not None and at.lit else None
+    values = row if at.lit else None
     for number, (condition, child) in enumerate(listed_rules(split), 1):
         lit = values is not None and (condition is None or condition.fits(values))
         words = "else" if condition is None else f"{number}. {condition.say()}"

@@ -1,18 +1,20 @@
 """What one card says and how it is coloured, and the key that explains the cards."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from purtree.drawing.bars import Gauge, RateScale
+from purtree.drawing.bars import Gauge, RateScale, typical
 from purtree.drawing.labels import plain
 from purtree.drawing.palette import BORDER, MUTED, PAPER, SHADE, class_colour
 from purtree.model.nodes import Leaf, Node, Split, is_listed
 from purtree.model.summaries import per_target
 from purtree.model.tree import Tree
-from purtree.model.wording import say_outcome
+from purtree.model.wording import say_definition, say_outcome
 from purtree.support.numbers import say_number
 
 _LEGEND = 24
+_NOTE = 80
 
 
 class Face(NamedTuple):
@@ -41,7 +43,7 @@ def face_of(node: Node, scaled: Sequence[Any]) -> Face:
         title = "the first that fits" if is_listed(node) else plain(node.test.column)
         return Face(title, gauges, "\n".join(details), PAPER, BORDER)
     title = ", ".join(scale.say(outcome) for scale, outcome in zip(scaled, given, strict=True))
-    fill, stroke = scaled[0].colours(given[0]) if len(scaled) == 1 else (SHADE, MUTED)
+    fill, stroke = scaled[0].colours(typical(node)[0]) if len(scaled) == 1 else (SHADE, MUTED)
     if len(scaled) == 1 and isinstance(scaled[0], RateScale):
         counts: Any = node.summary
         fill = scaled[0].shade(scaled[0].rate(counts)) if counts and counts.weight else SHADE
@@ -67,7 +69,8 @@ def legend_of(scaled: Sequence[Any]) -> list[tuple[str, str]]:
 
 def notes_on(tree: Tree, shown: Tree, scaled: Sequence[Any]) -> list[str]:
     """What a reader needs to know of a tree, and of the one with real counts that is `shown`."""
-    notes = []
+    wrapper = textwrap.TextWrapper(_NOTE, subsequent_indent="    ", break_on_hyphens=False)
+    notes = [line for each in tree.table.lets for line in wrapper.wrap(f"let {say_definition(each)}")]
     for scale in scaled:
         if isinstance(scale, RateScale) and scale.top < 1:
             notes.append(f"A full bar is {scale.top * 100:g}% {scale.named}.")

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from purtree.model.domains import Domain, Intervals
+from purtree.model.formulas import Bounded
 from purtree.model.schema import Column
 from purtree.model.summaries import Summary
 from purtree.model.values import Value
-from purtree.model.wording import comparison_of, say_value
+from purtree.model.wording import FORMS, comparison_of, say_bounds, say_formula, say_value
 from purtree.support.display import text_width
 from purtree.support.numbers import amount, counted
 
@@ -32,8 +33,15 @@ def plain(value: Value) -> str:
 
 
 def wrap(text: str) -> list[str]:
-    """Text in lines that are short enough for a card."""
-    return textwrap.wrap(text, _LINE, max_lines=_LINES, placeholder="…", break_on_hyphens=False)
+    """Text in lines that are short enough for a card. Each line of its own is cut short alone."""
+    wrapper = textwrap.TextWrapper(_LINE, max_lines=_LINES, placeholder="…", break_on_hyphens=False)
+    return [line for each in text.split("\n") for line in wrapper.wrap(each)]
+
+
+def stacked(outcome: Bounded) -> str:
+    """A formula with a line for each term of a sum, and then its bounds."""
+    formula = say_formula(outcome.formula, forms={**FORMS, "+": "{0}\n+ {1}", "-": "{0}\n- {1}"})
+    return "\n".join([formula, say_bounds(outcome).replace(" or ", "\nor ")])
 
 
 def pack(items: Iterable[T], size: Callable[[T], float], room: float) -> list[list[T]]:

@@ -55,7 +55,7 @@ def _headline(card: Card, heading: str) -> str:
     words = card.branch.condition if card.branch else heading
     if card.hidden:
         return f"{words} … {card.face.title}"
-    return f"{words} → {card.face.title}" if card.rule else words
+    return f"{words} → {card.face.title}".replace("\n", " ") if card.rule else words
 
 
 def _evidence(card: Card) -> str:

@@ -3,17 +3,20 @@
 import inspect
 import math
 from collections.abc import Iterator, Sequence
+from datetime import date
+from types import ModuleType
 
 from purtree.data.conversion import level_matcher
 from purtree.data.numerals import MARKERS, read_literal
-from purtree.export import python_runtime
+from purtree.export import python_arithmetic, python_runtime
 from purtree.export.cases import Answer, Chain, chain, one_sided
 from purtree.model.conditions import Condition, Within
 from purtree.model.domains import Categories, Domain
-from purtree.model.schema import Column
+from purtree.model.formulas import Bounded, Term
+from purtree.model.schema import Column, Schema
 from purtree.model.tree import Tree, check_tree
 from purtree.model.values import Value
-from purtree.model.wording import say_code
+from purtree.model.wording import FORMS, say_code, say_formula
 
 _MODULE = '''\
 """A decision tree, exported by purtree. A row is a mapping of column name to value."""
@@ -44,7 +47,7 @@ def _decide(row):
 {rules}
 
 
-{reading}'''
+{helpers}'''
 
 _PROBABILITIES = '''
 
@@ -52,6 +55,13 @@ def predict_proba(row):
     """The probability of each of CLASSES for a row."""
     return _decide(row)[2]
 '''
+_FORMS = {
+    **FORMS,
+    "/": "_divide({0}, {1})",
+    "min": "_min({0}, {1})",
+    "max": "_max({0}, {1})",
+    "days": "({1} - {0})",
+}
 
 
 def to_python(tree: Tree) -> str:
@@ -67,18 +77,44 @@ def to_python(tree: Tree) -> str:
     'yes'
     """
     check_tree(tree)
-    runtime = inspect.getsource(python_runtime)
-    imports, _, reading = runtime[runtime.index("import ") :].partition("\n\n\ndef ")
+    table, (imports, helpers) = tree.table, _source(python_runtime)
+    if table.lets or table.formulas:
+        helpers += "\n\n" + _source(python_arithmetic)[1]
+    lets = [
+        f"    x[{column.name!r}] = _known({_formula(column.formula, tree.schema)})"
+        for column in table.used
+        if column.formula is not None
+    ]
     return _MODULE.format(
         imports=imports,
         targets=_literal(tuple(target.name for target in tree.schema.targets)),
         classes=_literal(tree.classes),
-        inputs="".join(f"    {_declaration(column)},\n" for column in tree.table.tested),
+        inputs="".join(f"    {_declaration(column)},\n" for column in table.needed),
         gaps=_literal(tuple(sorted(MARKERS))),
         probabilities=_PROBABILITIES if tree.classes else "",
-        rules="\n".join(_lines(chain(tree), _answers(tree), "    ")),
-        reading=f"def {reading}",
+        rules="\n".join([*lets, *_lines(chain(tree), _answers(tree), "    ")]),
+        helpers=helpers,
     )
+
+
+def _source(module: ModuleType) -> tuple[str, str]:
+    """A module's imports, and its functions."""
+    source = inspect.getsource(module)
+    imports, _, functions = source[source.index("import ") :].partition("\n\n\ndef ")
+    return imports, f"def {functions}"
+
+
+def _formula(term: Term, schema: Schema) -> str:
+    def say(operand: str | float) -> str:
+        if not isinstance(operand, str):
+            return repr(operand)
+        column = schema[operand]
+        default = column.default
+        given = default.isoformat() if isinstance(default, date) else default
+        reader = "_number" if column.kind == "number" else "_day"
+        return f"{reader}(x[{operand!r}]{f', {_literal(given)}' * (given is not None)})"
+
+    return say_formula(term, say, _FORMS)
 
 
 def _answers(tree: Tree) -> list[str]:
@@ -87,7 +123,14 @@ def _answers(tree: Tree) -> list[str]:
     if tree.classes:
         tables = [list(map(tuple, table.tolist())) for table in tree.table.probabilities]
         parts.append(list(zip(*tables, strict=True)) if tables[1:] else tables[0])
-    return [", ".join(map(_literal, answer)) for answer in zip(*parts, strict=True)]
+
+    def say(part: object) -> str:
+        if not isinstance(part, Bounded):
+            return _literal(part)
+        known = f"_known({_formula(part.formula, tree.schema)}, {part.instead!r})"
+        return f"min(max({known}, {part.low!r}), {part.high!r})"
+
+    return [", ".join(map(say, answer)) for answer in zip(*parts, strict=True)]
 
 
 def _declaration(column: Column) -> str:

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
+from purtree.model.derivation import behind
+from purtree.model.formulas import names_in
 from purtree.model.real_counts import real_counts
-from purtree.model.regions import leaf_regions
-from purtree.model.summaries import Counts, Moments
+from purtree.model.regions import Region, leaf_regions
+from purtree.model.summaries import Counts, FormulaMoments, Moments
 from purtree.model.tree import Tree, check_tree
-from purtree.model.wording import say_value
+from purtree.model.wording import say_definition, say_outcome, say_value
 from purtree.support.display import Table, Tabular
 
 _BLENDED = "A row with a missing value is shared among the rules that it could meet."
@@ -41,15 +43,20 @@ def to_table(tree: Tree) -> RuleTable:
     check_tree(tree)
     schema, summaries = tree.schema, [leaf.summary for leaf in tree.leaves]
     labels = [f" {target.name}" if schema.targets[1:] else "" for target in schema.targets]
+    regions, outcomes = list(leaf_regions(tree.table)), tree.table.outcomes.T.tolist()
+    for leaf, formula in tree.table.formulas.items():
+        outcomes[0][leaf] = say_outcome(formula)
     columns: list[tuple[str, Sequence[object]]] = [
         ("rule", tree.rule_names),
-        ("conditions", [str(region) or "always" for region in leaf_regions(tree.table)]),
-        *zip([f"outcome{label}" for label in labels], tree.table.outcomes.T.tolist(), strict=True),
+        ("conditions", [str(region) or "always" for region in regions]),
+        *zip([f"outcome{label}" for label in labels], outcomes, strict=True),
     ]
     if any(summaries):
         columns.append(("rows", [summary and summary.rows for summary in summaries]))
         columns.append(("weight", [summary and summary.weight for summary in summaries]))
         columns += (each for i, label in enumerate(labels) for each in _evidence(tree, i, label))
+    if tree.table.lets:
+        columns.append(("where", [_where(tree, *each) for each in enumerate(regions)]))
     headings, cells = zip(*columns, strict=True)
     lines = tuple(zip(*cells, strict=True))
     return RuleTable(Table(headings, lines, _BLENDED if tree.blends else ""))
@@ -77,6 +84,15 @@ def _classes(tree: Tree, place: int) -> list[str]:
     return [f"{start}{v if isinstance(v, str) else say_value(v)}" for v in target.levels]
 
 
+def _where(tree: Tree, leaf: int, region: Region) -> str | None:
+    """The definitions that it takes to read one rule."""
+    names = [c.column.name for each in region.conditions() for c in each.comparisons()]
+    if outcome := tree.table.formulas.get(leaf):
+        names += names_in(outcome.formula)
+    lets = (column for column in behind(tree.schema, names) if column.formula is not None)
+    return "; ".join(map(say_definition, lets)) or None
+
+
 def _real_counts(tree: Tree) -> list[tuple[str, Sequence[object]]]:
     """Each class's count, where the probabilities are weighted and so do not tell it."""
     real = real_counts(tree)
@@ -94,4 +110,11 @@ def _evidence(tree: Tree, place: int, label: str) -> list[tuple[str, Sequence[ob
         chances = tree.table.probabilities[place].T.tolist()
         return [*_real_counts(tree), *zip(probability_headings(tree, place), chances, strict=True)]
     parts = [leaf.summary and leaf.summary.parts[place] for leaf in tree.leaves]
-    return [(f"spread{label}", [p.spread if isinstance(p, Moments) else None for p in parts])]
+    spreads = f"spread{label}", [p.spread if isinstance(p, Moments) else None for p in parts]
+    if not tree.table.formulas:
+        return [spreads]
+    return [
+        ("mean", [p.centre if isinstance(p, Moments) else None for p in parts]),
+        spreads,
+        ("rmse", [p.rmse if isinstance(p, FormulaMoments) else None for p in parts]),
+    ]

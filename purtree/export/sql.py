@@ -10,9 +10,12 @@ from typing import Literal
 from purtree.data.numerals import MARKERS
 from purtree.export.cases import Answer, Chain, chain, one_sided
 from purtree.export.sql_dialects import DIALECTS, Dialect
+from purtree.export.sql_values import Values
 from purtree.model.conditions import Condition, Within
+from purtree.model.derivation import raw
 from purtree.model.domains import Categories, Domain
 from purtree.model.epoch import instant
+from purtree.model.formulas import Bounded
 from purtree.model.schema import Column
 from purtree.model.tree import Tree
 from purtree.model.values import Value
@@ -48,12 +51,15 @@ def to_sql(
     """
     check_choice("dialect", dialect, DIALECTS)
     check_choice("value", value, ("outcome", "probability", "rule"))
-    sql, decision, tested = DIALECTS[dialect], chain(tree), tree.table.tested
-    answers = [_literal(sql, answer) for answer in _answers(tree, value, label, target)]
-    if not isinstance(decision, Chain):
-        return answers[decision]
+    sql, decision, needed = DIALECTS[dialect], chain(tree), tree.table.needed
+    values = Values(sql, tree.table.used)
+    answers = [
+        values.outcome(answer) if isinstance(answer, Bounded) else _literal(sql, answer)
+        for answer in _answers(tree, value, label, target)
+    ]
+    decision = decision if isinstance(decision, Chain) else Chain((), decision, 0)
     _check_names(tree, dialect)
-    for column in tested:
+    for column in needed:
         _sort(column)
     if decision.nesting > sql.most_nesting:
         raise PurtreeError(
@@ -66,13 +72,17 @@ def to_sql(
             f"Spark can run out of memory compiling more than {_SPARK_LEAVES:,} rules. "
             "Run this expression with spark.sql.codegen.wholeStage set to false."
         )
-    first, *rest = _lines(sql, decision, answers, "")
-    guards = [f"  {each}" for column in tested if (each := _refusal(sql, column))]
-    guards += [f"  WHEN {_lacks(sql, column)} THEN NULL" for column in tested if column.required]
+    first, *rest = _lines(values, decision, answers, "")
+    guards = [f"  {each}" for column in needed if (each := _refusal(values, column))]
+    guards += [f"  WHEN {_lacks(values, column)} THEN NULL" for column in needed if column.required]
+    if not (guards or decision.cases):
+        return answers[decision.otherwise]
     return "\n".join([first, *guards, *rest])
 
 
-def _answers(tree: Tree, value: str, label: Value | None, target: str | None) -> Sequence[Value]:
+def _answers(
+    tree: Tree, value: str, label: Value | None, target: str | None
+) -> Sequence[Value | Bounded]:
     """What each leaf is to give."""
     if label is not None and value != "probability":
         raise PurtreeError('A label names the class for value="probability", and needs it.')
@@ -85,7 +95,8 @@ def _answers(tree: Tree, value: str, label: Value | None, target: str | None) ->
     column = tree.schema.targets[place]
     if value == "outcome":
         _sort(column)
-        return list(tree.table.outcomes[:, place].tolist())
+        outcomes = enumerate(tree.table.outcomes[:, place].tolist())
+        return [tree.table.formulas.get(leaf, outcome) for leaf, outcome in outcomes]
     table = tree.table.probabilities[place]
     if label is None and column.event_class is not None:
         label = column.meant_event('value="probability", without a label,')
@@ -98,57 +109,58 @@ def _answers(tree: Tree, value: str, label: Value | None, target: str | None) ->
 
 def _check_names(tree: Tree, dialect: str) -> None:
     sql, cure = DIALECTS[dialect], "Rename it in the rule file."
-    uses = Counter(sql.identity(column.name) for column in tree.schema.inputs)
-    for name in (column.name for column in tree.table.tested):
+    uses = Counter(sql.identity(column.name) for column in raw(tree.schema.inputs))
+    for name in (column.name for column in tree.table.needed):
         if re.search(sql.forbidden, name):
             raise PurtreeError(f"{dialect} cannot name a column {name!r}. {cure}")
         if uses[sql.identity(name)] > 1:
             raise PurtreeError(f"{dialect} cannot tell the column {name!r} from another. {cure}")
 
 
-def _lines(sql: Dialect, case: Chain, answers: Sequence[str], indent: str) -> Iterator[str]:
+def _lines(values: Values, case: Chain, answers: Sequence[str], indent: str) -> Iterator[str]:
     def then(decision: Answer) -> Iterator[str]:
         if isinstance(decision, Chain):
-            return _lines(sql, decision, answers, indent + "  ")
+            return _lines(values, decision, answers, indent + "  ")
         return iter([answers[decision]])
 
     yield "CASE"
     for condition, decision in case.cases:
         lines = then(decision)
-        yield f"{indent}  WHEN {_condition(sql, condition)} THEN {next(lines)}"
+        yield f"{indent}  WHEN {_condition(values, condition)} THEN {next(lines)}"
         yield from lines
     yield f"{indent}  ELSE {answers[case.otherwise]}"
     yield f"{indent}END"
 
 
-def _condition(sql: Dialect, condition: Condition) -> str:
+def _condition(values: Values, condition: Condition) -> str:
     """True for the rows that meet a condition. As nothing is negated, NULL can stand for false."""
     if isinstance(condition, Within):
-        return _within(sql, condition.column, condition.domain)
-    parts = (_condition(sql, part) for part in condition.parts)
+        return _within(values, condition.column, condition.domain)
+    parts = (_condition(values, part) for part in condition.parts)
     return f"({(' OR ' if condition.either else ' AND ').join(parts)})"
 
 
-def _within(sql: Dialect, column: Column, domain: Domain) -> str:
+def _within(values: Values, column: Column, domain: Domain) -> str:
     """True for the rows whose value is in a domain, and false or NULL for the others."""
+    sql = values.sql
     if isinstance(domain, Categories):
         if domain.missing:
             others = [each for code, each in enumerate(column.levels) if code not in domain.codes]
             return _outside(sql, column, others)
         return _among(sql, column, [column.levels[code] for code in sorted(domain.codes)])
     if (sides := one_sided(column, domain)) is not None:
-        return _condition(sql, sides)
+        return _condition(values, sides)
     if not (comparison := domain.comparison):  # It has every known value, or none.
         if bool(domain.cuts) == domain.missing:
             return sql.truth[domain.missing]
-        return f"{_reading(sql, column)} IS {'NULL' if domain.missing else 'NOT NULL'}"
+        return f"{values.reading(column)} IS {'NULL' if domain.missing else 'NOT NULL'}"
     sign, code = comparison
     if column.kind == "number":
         limit = sql.write_float(code)
     else:
         sign, moment = _with_instant(column, sign, code)
         limit = sql.moment.format(moment.isoformat(" ", "microseconds"))
-    known = f"{_reading(sql, column)} {sign} {limit}"
+    known = f"{values.reading(column)} {sign} {limit}"
     return f"COALESCE({known}, {sql.truth[True]})" if domain.missing else known
 
 
@@ -184,28 +196,22 @@ def _outside(sql: Dialect, column: Column, levels: Sequence[Value]) -> str:
     return f"COALESCE(NOT {_among(sql, column, levels)}, {sql.truth[True]})"
 
 
-def _refusal(sql: Dialect, column: Column) -> str:
+def _refusal(values: Values, column: Column) -> str:
     """A clause that fails the query on a cell that `predict` would not take for missing."""
-    if column.categorical or not sql.refusal:
+    if column.categorical or not (sql := values.sql).refusal:
         return ""
     name, number = sql.quote_name(column.name), column.kind == "number"
-    unread = f"{_reading(sql, column)} IS NULL"
+    unread = f"{values.reading(column)} IS NULL"
     unread = unread if number else f"({unread} OR {name} NOT LIKE '____-__-__%')"
     complaint = f"{column.name} is not {'a plain number' if number else 'an ISO date'}: "
     markers = ", ".join(map(sql.quote_text, sorted(MARKERS)))
     return sql.refusal.format(name, unread, markers, sql.quote_text(f"Column {complaint}"))
 
 
-def _lacks(sql: Dialect, column: Column) -> str:
+def _lacks(values: Values, column: Column) -> str:
     if column.categorical:
-        return _outside(sql, column, column.levels)
-    return f"{_reading(sql, column)} IS NULL"
-
-
-def _reading(sql: Dialect, column: Column) -> str:
-    """A column of numbers or times, as its thresholds compare it."""
-    template = sql.number if column.kind == "number" else sql.instant
-    return template.format(sql.quote_name(column.name))
+        return _outside(values.sql, column, column.levels)
+    return f"{values.reading(column)} IS NULL"
 
 
 def _sort(column: Column) -> type[Value]:

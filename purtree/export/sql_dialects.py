@@ -8,6 +8,8 @@ from fractions import Fraction
 
 from attrs import frozen
 
+_NAN = "CAST('NaN' AS FLOAT)"  # Each engine has this type, and widens it.
+
 
 @frozen(kw_only=True)
 class Dialect:
@@ -21,6 +23,11 @@ class Dialect:
         text: that a column is one of the texts `{1}`, byte for byte, whatever its collation.
         flag: that a column of booleans is one of `{1}`, as `flags` spells them.
         instant: a column of dates or timestamps, to be compared with `moment`.
+        day, microseconds: what `instant` gives, as a float64 that counts these from 1970.
+        known: a float64, with NULL for NaN.
+        least, greatest: of two, and NULL or NaN if either is. LEAST and GREATEST skip a NULL, so
+            it is made NaN, which GREATEST keeps.
+        clip: a known number, held within `{1}` to `{2}`.
         refusal: where a cast cannot fail, a clause that does: if `{1}`, that the column cannot be
             read, and it is none of the missing markers `{2}`. The error shows the text `{3}`.
         most_nesting: how many CASEs may stand one within another.
@@ -38,6 +45,12 @@ class Dialect:
     truth: tuple[str, str] = ("FALSE", "TRUE")
     instant: str
     moment: str
+    day: str
+    microseconds: str
+    known: str = "NULLIF({0}, 'NaN')"
+    least: str = f"(-GREATEST(COALESCE(-({{0}}), {_NAN}), COALESCE(-({{1}}), {_NAN})))"
+    greatest: str = f"GREATEST(COALESCE({{0}}, {_NAN}), COALESCE({{1}}, {_NAN}))"
+    clip: str = "LEAST(GREATEST({0}, {1}), {2})"
     refusal: str = ""
     most_nesting: float = math.inf
 
@@ -111,6 +124,12 @@ DIALECTS = {
         instant="DATETIME(SUBSTR({0}, 1, 19) || LTRIM(SUBSTR({0}, 20), '.0123456789'))"
         " || SUBSTR(PRINTF('%.6f', '0' || SUBSTR({0}, 20)), 2)",
         moment="'{0}'",
+        day="(JULIANDAY(SUBSTR({0}, 1, 10)) - 2440587.5)",
+        microseconds="CAST(UNIXEPOCH(SUBSTR({0}, 1, 19)) * 1000000 + SUBSTR({0}, 21) AS REAL)",
+        known="{0}",
+        least="MIN({0}, {1})",
+        greatest="MAX({0}, {1})",
+        clip="MIN(MAX({0}, {1}), {2})",
         # RAISE is only for triggers, but a bad JSON path is an error that shows the path.
         refusal="WHEN {1} AND LOWER(TRIM({0})) NOT IN ({2}) THEN JSON_EXTRACT('0', {3} || {0})",
         most_nesting=14,
@@ -126,6 +145,8 @@ DIALECTS = {
         ' OR {0}::VARCHAR COLLATE "binary" IN ({1})))',
         instant="EPOCH_US({0})",
         moment="EPOCH_US(TIMESTAMP '{0}')",
+        day="CAST(CAST(MAKE_TIMESTAMP({0}) AS DATE) - DATE '1970-01-01' AS DOUBLE)",
+        microseconds="CAST({0} AS DOUBLE)",
     ),
     "postgresql": Dialect(
         quote_name=_doubling('"'),
@@ -136,6 +157,8 @@ DIALECTS = {
         text='{0}::text COLLATE "C" IN ({1})',
         instant="EXTRACT(EPOCH FROM {0})",
         moment="EXTRACT(EPOCH FROM TIMESTAMP '{0}')",
+        day="FLOOR(FLOOR({0})::float8 / 86400)",
+        microseconds="({0} * 1000000)::float8",
     ),
     "spark": Dialect(
         quote_name=_doubling("`"),
@@ -147,5 +170,9 @@ DIALECTS = {
         text="CAST({0} AS STRING) IN ({1})",
         instant="CAST({0} AS TIMESTAMP_NTZ)",
         moment="TIMESTAMP_NTZ '{0}'",
+        day="CAST(UNIX_DATE(CAST({0} AS DATE)) AS DOUBLE)",
+        microseconds="CAST(CAST(CAST({0} - TIMESTAMP_NTZ '1970-01-01 00:00:00' AS DECIMAL(18, 6))"
+        " * 1000000 AS BIGINT) AS DOUBLE)",
+        known="NANVL({0}, NULL)",
     ),
 }

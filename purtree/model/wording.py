@@ -99,6 +99,12 @@ def say_bounds(outcome: Bounded) -> str:
     return bounds if instead is None else f"{bounds} or {say_number(instead)} if missing"
 
 
+def say_definition(column: Column) -> str:
+    """A column's name, with its formula if it has one."""
+    name = say_name(column.name)
+    return name if column.formula is None else f"{name} = {say_formula(column.formula)}"
+
+
 def _say_operand(operand: str | float) -> str:
     return say_name(operand) if isinstance(operand, str) else say_number(operand)
 

@@ -9,7 +9,7 @@ from typing import Any
 from attrs import evolve
 
 from purtree.model.schema import Column, Schema
-from purtree.model.wording import say_cell, say_formula, say_name, say_value
+from purtree.model.wording import say_cell, say_definition, say_name, say_value
 from purtree.rules.comments import Comments
 from purtree.rules.faults import Fault, placed
 from purtree.rules.formulas import with_formulas
@@ -36,8 +36,8 @@ def write_unused(schema: Schema, used: Collection[str]) -> Iterator[Line]:
 
 def _declare(role: str, column: Column, ending: str = "") -> Line:
     if column.formula is not None:
-        start = f"{'let' if role == 'input' else role} {say_name(column.name)}"
-        return Line(f"{start} = {say_formula(column.formula)}{ending}", comment=column.comment)
+        word = "let" if role == "input" else role
+        return Line(f"{word} {say_definition(column)}{ending}", comment=column.comment)
     kind = "in" if column.kind == "category" else column.kind
     levels = f" {{{', '.join(map(say_value, column.levels))}}}" * column.categorical
     default = "" if column.default is None else f" default {say_cell(column, column.default)}"

@@ -9,8 +9,9 @@ from purtree.support.display import pad, text_width
 
 WIDTH = 120
 _DEEPEST_INDENT, _GAP, _HANG = 24, "   ", "    "
-_JOINTS = r"(?:and|or|then|gives|[-+*/]) |within [-0-9]"
-_UNBROKEN = re.compile(rf'(?:"(?:[^"\\]|\\.)*+"|[^"])+?(?:[,;](?= )|(?= (?:{_JOINTS}))|$)')
+_TEXT = r'(?:"(?:[^"\\]|\\.)*+"|[^"])+?'
+_UNBROKEN = re.compile(_TEXT + r"(?:[,;](?= )|(?= (?:and|or|then|gives|[-+]) | within [-0-9])|$)")
+_FACTOR = re.compile(_TEXT + r"(?:(?= [*/] )|$)")
 
 
 class Line(NamedTuple):
@@ -56,7 +57,12 @@ def _wrap(text: str, indent: str) -> list[str]:
     """Break a line only where the grammar lets it go on."""
     if len(indent) + text_width(text) <= WIDTH:
         return [indent + text]
-    first, *pieces = _UNBROKEN.findall(text)
+    room = WIDTH - len(indent + _HANG)
+    first, *pieces = (
+        piece
+        for whole in _UNBROKEN.findall(text)
+        for piece in (_FACTOR.findall(whole) if text_width(whole) > room else [whole])
+    )
     rows = [indent + first]
     for piece in pieces:
         if text_width(rows[-1] + piece) <= WIDTH:
