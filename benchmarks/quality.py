@@ -22,6 +22,7 @@ from statistics import geometric_mean
 import lightgbm
 import numpy as np
 import pandas as pd
+from cubist import Cubist
 from quality_tables import GROUPS, deal, load
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
@@ -78,17 +79,27 @@ def sklearn(grid, scoring, x, y, tested):
 
 
 def boosted(x, y, tested):
-    """Not a tree but a ceiling, for two classes: 200 trees of 6 leaves."""
-    options = {"objective": "binary", "num_leaves": 6, "learning_rate": 0.04, "verbose": -1}
-    x = one_hot(x)
-    model = lightgbm.train(
-        options | {"num_threads": 1}, lightgbm.Dataset(x[~tested], y[~tested]), 200
-    )
-    return np.outer(model.predict(x[tested]), [-1, 1]) + np.array([1, 0]), 1200
+    """Not a tree but a ceiling: for two classes 200 trees of 6 leaves, for numbers the defaults."""
+    x, quiet = one_hot(x), {"num_threads": 1, "verbose": -1}
+    train = lightgbm.Dataset(x[~tested], y[~tested])
+    if y.dtype == float:
+        return lightgbm.train(quiet, train).predict(x[tested]), 3100
+    options = {"objective": "binary", "num_leaves": 6, "learning_rate": 0.04}
+    chances = lightgbm.train(quiet | options, train, 200).predict(x[tested])
+    return np.column_stack([1 - chances, chances]), 1200
+
+
+def cubist(x, y, tested):
+    """One committee. It refuses a category that it has not seen, so those are made missing."""
+    plain = pd.DataFrame({f"x{i}": plain_words(cells) for i, (_, cells) in enumerate(x.items())})
+    for name, cells in plain.select_dtypes(object).items():
+        plain[name] = cells.where(cells.isin(cells[~tested]))
+    model = Cubist(n_committees=1).fit(plain[~tested], y[~tested])
+    return model.predict(plain[tested]), model.model_.count("conds=")
 
 
 def plain_words(cells):
-    """C5.0 cannot read every category's name."""
+    """C5.0 and Cubist cannot read every category's name."""
     if cells.dtype.kind in "if":
         return cells
     return cells.map({level: f"c{i}" for i, level in enumerate(cells.dropna().unique())})
@@ -105,6 +116,8 @@ def c50(x, y, tested):
 
 LEARNERS = {
     "fit": partial(ours, partial(pt.fit, n_jobs=1)),
+    "formulas": partial(ours, partial(pt.fit, formulas=True, n_jobs=1)),
+    "cubist": cubist,
     "c45": partial(ours, c45),
     "sklearn": partial(sklearn, {"ccp_alpha": CCP_ALPHAS}, "accuracy"),
     "sklearn-brier": partial(sklearn, LEAF_SIZES | {"max_leaf_nodes": SIZES}, "neg_brier_score"),

@@ -16,7 +16,7 @@ def with_defaults(tree: Tree, data: Dataset, sample: Dataset) -> Tree:
 
     Those are taken from the `sample`, which stands for the same rows.
     """
-    rows, tested = WeightedRows.of(sample), {column.name for column in tree.table.tested}
+    rows, tested = WeightedRows.of(sample), {column.name for column in tree.table.needed}
 
     def completed(column: Column) -> Column:
         if column.name not in tested or not column.domain.missing:

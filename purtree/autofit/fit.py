@@ -5,7 +5,7 @@ tree is grown to give the teacher's answers, and keeps the rules that are worth 
 tests are then set between real values, and its evidence is counted on the real rows.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 from numbers import Integral, Real
 
@@ -14,13 +14,18 @@ from attrs import evolve
 from toolz import pipe
 
 from purtree.autofit.defaults import with_defaults
-from purtree.autofit.distil import distil
+from purtree.autofit.distil import Drafts, distil
 from purtree.autofit.evidence import evidence, frequencies
+from purtree.autofit.formulas import lines_if_better
+from purtree.autofit.linear import operands_of
+from purtree.autofit.linear_scores import scores_for
+from purtree.autofit.outcomes import with_lines
 from purtree.autofit.probabilities import in_order, smoothed
 from purtree.autofit.scores import standardized
 from purtree.autofit.settling import settle
 from purtree.data.class_weights import weigh_classes
 from purtree.data.dataset import Dataset, check_data
+from purtree.data.derived import derived
 from purtree.data.figures import check_targets
 from purtree.editing.digits import round_evidence
 from purtree.editing.redecide import redecide
@@ -49,6 +54,7 @@ def fit(
     max_leaves: int | None = None,
     min_samples_leaf: float = 1,
     max_depth: int | None = None,
+    formulas: bool = False,
     class_weight: ClassWeight = None,
     monotonic: Mapping[str, int] | None = None,
     seed: int = 0,
@@ -62,6 +68,8 @@ def fit(
         max_leaves: the most rules that the tree may have. Without it, 200.
         min_samples_leaf: the fewest rows in a rule; or, below 1, its least share of the weight.
         max_depth: the most tests on a path.
+        formulas: whether the tree may test short weighted sums of inputs and, for one number,
+            give them as outcomes.
         class_weight: "balanced", or a factor for each class. The counts are then weighted.
         monotonic: +1 or -1 for each input with which the outcome may only rise, or only fall.
         seed: the same rows, in any order, and the same seed always give the same tree.
@@ -78,39 +86,55 @@ def fit(
     check_targets(data, criterion_for(limits, data.schema))
     _check_classes(data)
     sizes, least = _least_leaf(data, min_samples_leaf)
-    most, random = max_leaves or MOST_RULES, generator(seed)
+    most, learn, random = max_leaves or MOST_RULES, partial(grow, n_jobs=n_jobs), generator(seed)
     limits = evolve(limits, min_weight_fraction_leaf=least / sizes.sum())
 
     sample = evidence(data, max(most, MOST_RULES) * _ROWS_TO_A_RULE, random)
     rows = standardized(weigh_classes(sample, class_weight))
-    drafts, lessons, aim, noise = distil(rows, limits, partial(grow, n_jobs=n_jobs), random)
-    draft = aim.best(drafts, most)
-    if max_leaves is None and (larger := aim.best(drafts, None)).n_leaves > most:
-        _say_gain(draft, larger, noise)
+    operands = operands_of(data, dict(monotonic or {})) if formulas else []
+    if scores := scores_for(rows, operands, learn, random):
+        data, sample, rows = (derived(each, scores) for each in (data, sample, rows))
+        operands = operands_of(data, dict(monotonic or {}))
+    found = distil(rows, limits, learn, random)
+
+    def counted(draft: Tree) -> Tree:
+        root = settle(draft.root, data, rows, sizes, least)
+        return refit(Tree(data.schema, root, _loss(data.schema)), data, class_weight=class_weight)
+
+    if draft := lines_if_better(found, rows, operands, limits, most):
+        tree = refit(with_lines(redecide(counted(draft)), sample, operands), data)
+    else:
+        tree = prune(counted(_chosen(found, max_leaves)), alpha=0)
+        tree = redecide(smoothed(tree, found.lessons))
     return pipe(  # type: ignore[no-any-return]
-        Tree(data.schema, settle(draft.root, data, rows, sizes, least), _loss(data.schema)),
-        partial(refit, data=data, class_weight=class_weight),
-        partial(prune, alpha=0),
-        partial(smoothed, lessons=lessons),
-        redecide,
-        partial(in_order, monotonic=directions_in(data.schema, monotonic)),
+        in_order(tree, directions_in(data.schema, monotonic)),
         partial(with_defaults, data=data, sample=sample),
+        partial(_without_unused, names=scores),
         round_evidence,
     )
+
+
+def _without_unused(tree: Tree, names: Collection[str]) -> Tree:
+    kept = [c for c in tree.schema.inputs if c.name not in names or c in tree.table.used]
+    return evolve(tree, schema=evolve(tree.schema, inputs=kept)) if names else tree
 
 
 def _loss(schema: Schema) -> Loss:
     return "entropy" if schema.task == "classification" else "squared_error"
 
 
-def _say_gain(tree: Tree, larger: Tree, noise: float) -> None:
-    numbers = tree.schema.task == "regression"
-    after, before = (noise + cost(t, alpha=0, loss=_loss(t.schema)) for t in (larger, tree))
-    measure, left = ("RMSE", (after / before) ** 0.5) if numbers else ("log loss", after / before)
-    warn(
-        f"fit stopped at {MOST_RULES} rules. With max_leaves={larger.n_leaves}, the {measure} "
-        f"would be lower by up to {1 - left:.1%}."
-    )
+def _chosen(found: Drafts, max_leaves: int | None) -> Tree:
+    """The best draft. If the usual limit binds, say what it costs."""
+    tree = found.aim.best(found.trees, max_leaves or MOST_RULES)
+    if not max_leaves and (larger := found.aim.best(found.trees, None)).n_leaves > MOST_RULES:
+        loss = _loss(tree.schema)
+        after, before = (found.noise + cost(t, alpha=0, loss=loss) for t in (larger, tree))
+        measure, power = ("log loss", 1) if loss == "entropy" else ("RMSE", 0.5)
+        warn(
+            f"fit stopped at {MOST_RULES} rules. With max_leaves={larger.n_leaves}, the {measure} "
+            f"would be lower by up to {1 - (after / before) ** power:.1%}."
+        )
+    return tree
 
 
 def _least_leaf(data: Dataset, least: object) -> tuple[Floats, float]:

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from attrs import evolve, frozen
 
+from purtree.autofit.screening import without
 from purtree.autofit.teacher import Learn, Teacher
 from purtree.data.dataset import Dataset, assemble
 from purtree.data.figures import most_classes
@@ -74,8 +75,9 @@ class Aim:
         return nats + self.errors * (2 * MISCLASSIFICATION.total(summary) - nats)
 
     def cost(self, tree: Tree) -> float:
-        """The loss of a tree's leaves, and their price."""
-        return cost(tree, alpha=self.price, loss=self.loss)
+        """The loss of a tree's leaves, and the price of those and of its formulas."""
+        formulas = sum(column.formula is not None for column in tree.table.tested)
+        return cost(tree, alpha=self.price, loss=self.loss) + self.price * formulas
 
     def pruned(self, tree: Tree) -> Tree:
         """The subtree of least cost."""
@@ -104,6 +106,8 @@ def drafts(lessons: Dataset, aim: Aim, limits: Recipe, raw: float, learn: Learn)
     criteria = _CRITERIA[min(most_classes(lessons.schema), 3)]
     criteria = criteria[:1] if lessons.x.size > _MOST_CELLS else criteria
     trees = on_each("Drafting", len(criteria), None, partial(draft, lessons), criteria)
+    if formulas := [c for c, column in enumerate(lessons.schema.inputs) if column.formula]:
+        trees.append(draft(without(lessons, formulas), criteria[0]))
     if (merged := _rare_against_rest(lessons)) is not None:
         # A draft scatters so rare a class before it comes to it. So one more looks for it first.
         top = aim.pruned(learn(merged, evolve(limits, criterion="entropy", max_depth=2)))

@@ -17,7 +17,7 @@ from purtree.data.dataset import Dataset, assemble
 from purtree.evaluation.folds import Fold, deal
 from purtree.evaluation.metrics import mean
 from purtree.growing.recipe import Recipe
-from purtree.model.schema import Schema
+from purtree.model.schema import Column, Schema
 from purtree.model.tree import Tree
 from purtree.prediction.find_leaves import find_leaves
 from purtree.support import progress
@@ -149,7 +149,8 @@ def _mistakes(
     at = np.flatnonzero(random.random(len(rows)) < chances)
     weights, y = weights[at] / chances[at], (rows.y if classes else residuals[:, 0]).take(at, 1)
     noise = float(mean(weights * (0.5 if classes else (y**2).mean(axis=0)), weights))
-    schema = Schema([rows.schema.inputs[c] for c in inputs], rows.schema.targets)
+    columns = (rows.schema.inputs[c] for c in inputs)  # A formula may lack its operands here.
+    schema = Schema([Column(c.name) if c.formula else c for c in columns], rows.schema.targets)
     recipe = Recipe(
         max_depth=8,
         min_samples_leaf=3,
