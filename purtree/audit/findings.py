@@ -9,9 +9,12 @@ from attrs import asdict, frozen
 
 from purtree.audit.remarks import Finding, remarks, say_total
 from purtree.audit.review import Input, Outcomes, Review, review
+from purtree.audit.segments import Segment
 from purtree.audit.significance import FALSE_ALARMS
+from purtree.model.formulas import Bounded
 from purtree.model.tree import Tree
 from purtree.model.values import Value
+from purtree.model.wording import say_outcome
 from purtree.support.display import Table, Tabular
 from purtree.support.numbers import significant
 
@@ -164,8 +167,13 @@ def _target(outcomes: Outcomes) -> dict[str, Any]:
     return figures | {
         "total": total and total._asdict(),
         "gini": ranking and ranking._asdict(),
-        "segments": [asdict(each) for each in outcomes.segments or ()],
+        "segments": list(map(_segment, outcomes.segments or ())),
     }
+
+
+def _segment(each: Segment) -> dict[str, Any]:
+    said = {"outcome": say_outcome(each.outcome)} if isinstance(each.outcome, Bounded) else {}
+    return asdict(each) | said
 
 
 def _input(each: Input) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from purtree.model.schema import Column
 from purtree.model.tree import Tree
 from purtree.model.values import Value
 from purtree.prediction.find_leaves import Codes, Pieces, find_ends, share_out
+from purtree.prediction.inputs import Inputs
 from purtree.support.arrays import Array, Floats
 from purtree.support.errors import DataError
 
@@ -31,7 +32,7 @@ class Observed:
     table: Table
     kept: Array | None
     weights: Floats
-    codes: Codes
+    inputs: Inputs
     pieces: Pieces
 
     @classmethod
@@ -40,13 +41,13 @@ class Observed:
         table = table_of(data)
         if not len(table):
             raise DataError("There are no rows.")
-        table.require(column.name for column in tree.table.tested)
+        table.require(column.name for column in tree.table.needed)
         weights = weights_under(tree.schema, data if isinstance(data, Dataset) else table)
         kept = None if weights.all() else np.flatnonzero(weights)
         weights = weights if kept is None else weights[kept]
-        columns = [encode_series(c, table[c.name].take(kept)) for c in tree.table.tested]
-        codes = Codes(columns, len(weights))
-        return cls(tree, data, table, kept, weights, codes, _pieces(tree, codes))
+        columns = [encode_series(c, table[c.name].take(kept)) for c in tree.table.needed]
+        inputs = Inputs.of(tree.table, columns, len(weights))
+        return cls(tree, data, table, kept, weights, inputs, _pieces(tree, inputs.tested))
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -85,6 +86,12 @@ class Observed:
         rows = Tally.of_rows(values, self.weights[owners], parts)
         return (rows.medians if quantity.medians else rows.pooled)(leaves, self.tree.n_leaves)
 
+    def misses(self, quantity: Quantity, codes: Floats) -> Tally | None:
+        """The same of the target less the outcome, if any outcome is a formula."""
+        if not self.tree.table.formulas or quantity.place is None:
+            return None
+        return self.tally(quantity, codes - self.inputs.numbers(self.pieces.leaves))
+
     def coverage(self) -> Tally:
         """For each leaf, all the rows."""
         owners, parts = self.pieces.owners, self.pieces.shares
@@ -93,6 +100,8 @@ class Observed:
 
     def gaps(self, column: Column) -> tuple[int, list[tuple[Value, int]]]:
         """The rows that lack a value for an input, and those that have each unseen category."""
+        if column.formula is not None:
+            return int(np.isnan(self.inputs.codes[column.name]).sum()), []
         series = self.table[column.name].take(self.kept)
         if not column.categorical:
             return int(np.isnan(encode_series(evolve(column, default=None), series)).sum()), []

@@ -72,17 +72,18 @@ def _tiles(found: Review, measures: Evaluation | None) -> Iterator[_Tile]:
         yield (
             "Variance explained (R²)",
             f"{measures.r2:z.2f}",
-            _fit_in_training(found.outcomes[0]) + error,
+            _fit_in_training(found) + error,
         )
     if found.psi is not None:
         size = "small" if found.psi < 0.1 else "moderate" if found.psi < 0.25 else "large"
         yield "Shift in the rules' shares (PSI)", f"{found.psi:.3f}", f"a {size} shift"
 
 
-def _fit_in_training(outcomes: Outcomes) -> str:
-    record = outcomes.record
-    whole = float(record.training.whole().spread[0])
-    if record.quantity.medians or not (whole and record.counted.all()):
+def _fit_in_training(found: Review) -> str:
+    record, tree = found.outcomes[0].tested, found.tree
+    whole = float(found.outcomes[0].record.training.whole().spread[0])
+    measured = all(hasattr(tree.leaves[leaf].summary, "rmse") for leaf in tree.table.formulas)
+    if record.quantity.medians or not (whole and measured and record.counted.all()):
         return ""
     return (
         f"{1 - record.training.shares @ (record.training.spread / whole) ** 2:z.2f} in training; "

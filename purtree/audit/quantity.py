@@ -100,9 +100,15 @@ class Quantity:
         return (codes == self._classes(tree)[leaves]).astype(float) if self.is_rate else codes
 
     def promised(self, tree: Tree) -> Floats:
-        """What each leaf gives for a target of the tree's: a probability, or its number."""
+        """What each leaf gives for a target of the tree's: a probability, or its number.
+
+        For a formula, that is the mean of its training rows.
+        """
         if not self.is_rate:
-            return tree.table.leaf_codes[self.place or 0]  # type: ignore[no-any-return]
+            numbers: Floats = tree.table.leaf_codes[self.place or 0].copy()
+            for leaf, outcome in tree.table.formulas.items():
+                numbers[leaf] = getattr(tree.leaves[leaf].summary, "centre", outcome.instead)
+            return numbers
         chances = tree.table.probabilities[self.place or 0]
         return chances[np.arange(tree.n_leaves), self._classes(tree)]
 

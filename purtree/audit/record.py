@@ -7,6 +7,7 @@ from attrs import evolve, frozen
 
 from purtree.audit.quantity import Quantity
 from purtree.audit.tally import Tally
+from purtree.model.formulas import Bounded
 from purtree.model.nodes import join_comments
 from purtree.model.regions import leaf_regions
 from purtree.model.summaries import Outcome, per_target
@@ -20,7 +21,7 @@ class Rule:
     """The leaves that share a name and an outcome, with the conditions of each."""
 
     name: str
-    outcome: Outcome
+    outcome: Outcome | Bounded
     conditions: tuple[str, ...]
     comment: str | None
 
@@ -63,6 +64,7 @@ class Record:
 
     `promised` is what the tree gives there, if the quantity is of its own target. Where it has
     counts of real rows behind that, the group is `counted`, and only then has training rows.
+    In a tree whose outcomes are formulas, each leaf has its `misses`: the target less the outcome.
     """
 
     quantity: Quantity
@@ -70,9 +72,12 @@ class Record:
     here: Tally
     promised: Floats | None
     counted: Array
+    misses: Tally | None = None
 
     @classmethod
-    def of(cls, real: Tree, quantity: Quantity, here: Tally | None) -> "Record":
+    def of(
+        cls, real: Tree, quantity: Quantity, here: Tally | None, misses: Tally | None = None
+    ) -> "Record":
         """For each leaf of a tree whose class weights were taken out, if they could be."""
         nothing = Tally(*np.zeros((5, real.n_leaves)))
         own = quantity.place is not None and _knows(real, quantity)
@@ -80,7 +85,25 @@ class Record:
         counted = np.array([usable and leaf.summary is not None for leaf in real.leaves])
         training = quantity.counted(real) if usable else nothing
         promised = quantity.promised(real) if own else None
-        return cls(quantity, training, here or nothing, promised, counted)
+        if promised is not None and here and misses:
+            worked = np.isnan(real.table.leaf_codes[0]) & (here.weight > 0)
+            promised = np.where(worked, here.centre - misses.centre, promised)
+        return cls(quantity, training, here or nothing, promised, counted, misses)
+
+    def net_of_formulas(self, tree: Tree) -> "Record":
+        """What is tested. A formula's rows are held to what it gives them, within its own error."""
+        if self.misses is None or self.promised is None:
+            return self
+        worked = np.isnan(tree.table.leaf_codes[0])
+        pairs = zip(tree.leaves, self.training.spread, strict=True)
+        training = evolve(
+            self.training,
+            centre=np.where(
+                worked & (self.training.weight > 0), self.promised, self.training.centre
+            ),
+            spread=np.array([getattr(leaf.summary, "rmse", spread) for leaf, spread in pairs]),
+        )
+        return evolve(self, training=training, here=evolve(self.here, spread=self.misses.spread))
 
     @property
     def expected(self) -> Floats:

@@ -10,6 +10,7 @@ from purtree.audit.quantity import is_divided
 from purtree.audit.review import Outcomes, Review
 from purtree.drawing.labels import plain
 from purtree.editing.redecide import disagreeing
+from purtree.model.formulas import Bounded
 from purtree.model.wording import say_value
 from purtree.support.errors import suggest
 from purtree.support.numbers import amount, counted, listing, say_rate
@@ -74,7 +75,7 @@ def say_total(outcomes: Outcomes) -> str:
 
 
 def _on_outcomes(found: Review, outcomes: Outcomes) -> Iterator[Finding]:
-    record, quantity = outcomes.record, outcomes.record.quantity
+    record, quantity = outcomes.tested, outcomes.record.quantity
     target = (quantity.column.name,)
     if outcomes.total and outcomes.total.alarm:
         yield Finding("total", target, say_total(outcomes), outcomes.total.p_value)
@@ -88,10 +89,9 @@ def _on_outcomes(found: Review, outcomes: Outcomes) -> Iterator[Finding]:
     for at in sorted(np.flatnonzero(outcomes.drifted), key=lambda at: outcomes.p_values[at]):
         name = found.rules[at].name
         here, before = (quantity.say(float(t.centre[at])) for t in (record.here, record.training))
-        message = (
-            f"Rule {plain(name)}: the {quantity.measure} of {quantity.subject} is {here}, "
-            f"from {before} in training."
-        )
+        worked = isinstance(found.rules[at].outcome, Bounded)
+        against = f"where its formula gives {before}" if worked else f"from {before} in training"
+        message = f"Rule {plain(name)}: the {quantity.measure} of {quantity.subject} is {here}, {against}."
         yield Finding("rule", (name,), message, float(outcomes.p_values[at]))
 
 

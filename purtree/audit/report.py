@@ -106,8 +106,8 @@ def _measures(found: Review) -> Evaluation | None:
     codes = [each.codes for each in found.outcomes if each.codes is not None]
     if [each.name for each in targets[: len(codes)]] != [each.name for each in tree.schema.targets]:
         return None
-    narrow = narrowed(tree)
-    x, y = stack(observed.codes.columns, len(observed)), stack(codes, len(observed))
+    narrow, lines = narrowed(tree), [observed.inputs.codes[each.name] for each in tree.table.used]
+    x, y = stack(lines, len(observed)), stack(codes, len(observed))
     rows = assemble(evolve(narrow.schema, targets=targets), x, y, observed.weights)
     known = ~np.isnan(y).any(axis=0)
     return evaluate_rows(narrow, rows if known.all() else rows.take(known)) if known.any() else None

@@ -44,7 +44,7 @@ class Source(NamedTuple):
 
 
 class Input(NamedTuple):
-    """A tested input: its gaps, its unseen categories with their rows, and its drift."""
+    """An input that the tree uses: its gaps, its unseen categories with their rows, and its drift."""
 
     column: Column
     missing: int
@@ -54,9 +54,13 @@ class Input(NamedTuple):
 
 @frozen(eq=False)
 class Outcomes:
-    """One quantity. `codes` are the rows' own, if they have any; the rest is for each rule."""
+    """One quantity. `codes` are the rows' own, if they have any; the rest is for each rule.
+
+    `tested` is the record net of any formulas.
+    """
 
     record: Record
+    tested: Record
     codes: Floats | None
     segments: Segments | None
     total: Total | None
@@ -119,7 +123,7 @@ def review(
         shifts=coverage_shifts(by_rule.training, by_rule.here) if counted else [],
         psi=shift_index(by_rule.training, by_rule.here) if counted else None,
         outcomes=outcomes,
-        inputs=[Input(c, *observed.gaps(c), drifts.get(c.name)) for c in tree.table.tested],
+        inputs=[Input(c, *observed.gaps(c), drifts.get(c.name)) for c in tree.table.used],
     )
 
 
@@ -133,7 +137,8 @@ def _measure(
     quantity = Quantity.of(real, column, event)
     if own is None:
         quantity.check_event()
-    return _alike(Record.of(real, quantity, observed.tally(quantity, codes))), codes
+    here, misses = observed.tally(quantity, codes), observed.misses(quantity, codes)
+    return _alike(Record.of(real, quantity, here, misses)), codes
 
 
 def _alike(record: Record) -> Record:
@@ -149,7 +154,8 @@ def _test(
     tree: Tree, leaves: Record, codes: Floats | None, rules: Sequence[Rule], homes: Ints, among: int
 ) -> Outcomes:
     """One of `among` quantities, which share the chance of a false alarm."""
-    record, ranking = leaves.pooled(homes), ranking_of(leaves)
+    net = leaves.net_of_formulas(tree)
+    record, ranking = net.pooled(homes), ranking_of(leaves)
     p_values, training = rule_p_values(record), record.training
     drifted = p_values < FALSE_ALARMS["rule"] / among / max(np.isfinite(p_values).sum(), 1)
     for at in np.flatnonzero(drifted):
@@ -159,12 +165,13 @@ def _test(
         )
     kept = 1 if ranking is None or ranking.p_value is None else ranking.p_value
     return Outcomes(
-        record=record,
+        record=record if net is leaves else leaves.pooled(homes),
+        tested=record,
         codes=codes,
         segments=None
         if codes is None
         else segments_of(tree, leaves, rules, homes, as_promised=True),
-        total=total_of(leaves, FALSE_ALARMS["total"] / among),
+        total=total_of(net, FALSE_ALARMS["total"] / among),
         ranking=ranking,
         ranking_lost=kept < FALSE_ALARMS["ranking"] / among,
         p_values=p_values,

@@ -15,8 +15,10 @@ from purtree.drawing.bars import scales
 from purtree.drawing.labels import plain
 from purtree.drawing.markup import Markup, tag
 from purtree.drawing.palette import ACCENT, LINE, SHADE
+from purtree.model.formulas import Bounded
 from purtree.model.regions import say_guard
 from purtree.model.summaries import per_target
+from purtree.model.wording import say_outcome
 from purtree.support.numbers import amount, say_rate
 
 _WIDTH, _DOT = 96, 3.5
@@ -75,6 +77,9 @@ def _statement(rule: Rule, scaled: Sequence[Any], flags: Mapping[str, bool]) -> 
     words = [tag("span", part, class_="date") if i % 2 else part for i, part in enumerate(parts)]
     chips = []
     for scale, outcome in zip(scaled, per_target(rule.outcome), strict=True):
+        if isinstance(outcome, Bounded):
+            chips += [" ", tag("b", say_outcome(outcome), class_="outcome formula")]
+            continue
         style = "background:{};border-color:{}".format(*scale.colours(outcome))
         chips += [" ", tag("b", scale.say(outcome), class_="outcome", style=style)]
     marks = [

@@ -10,6 +10,7 @@ from attrs import astuple, evolve, frozen
 from purtree.audit.observed import Observed
 from purtree.audit.quantity import Quantity
 from purtree.audit.record import Record, Rule, homes_of, rules_of
+from purtree.model.formulas import Bounded
 from purtree.model.nodes import summary_of
 from purtree.model.real_counts import real_counts
 from purtree.model.summaries import Outcome
@@ -38,7 +39,7 @@ class Segment:
     """
 
     rule: str
-    outcome: Outcome
+    outcome: Outcome | Bounded
     rows: float
     share: float
     events: float | None
@@ -93,7 +94,7 @@ class Segments(Tabular, Sequence[Segment]):
         headings = ["rule", "outcome", "rows", "share", total, self.measure, "low", "high"]
         headings += ["expected", "lift", "cumulative share", "capture", f"{self.measure} below"]
         cells = dict(zip([*headings, "conditions"], astuple(segment, recurse=False), strict=True))
-        if isinstance(segment.outcome, tuple):
+        if isinstance(segment.outcome, tuple | Bounded):
             cells["outcome"] = say_outcome(segment.outcome)
         return cells
 
@@ -125,7 +126,8 @@ def segments(
         column, codes = observed.outcomes(name, classes=event is not None)
         quantity = Quantity.of(tree, column, event)
         quantity.check_event()
-        record = Record.of(real, quantity, observed.tally(quantity, codes))
+        here, misses = observed.tally(quantity, codes), observed.misses(quantity, codes)
+        record = Record.of(real, quantity, here, misses)
     found = segments_of(tree, record, *rules_of(tree))
     weighted = data is None and real.class_weight is not None
     return evolve(found, title=found.title + ", weighted by class" * weighted)

@@ -51,7 +51,7 @@ def explain(
     if to is None and (fixed or limit):
         raise click.UsageError("--fixed and --limit go with --to.")
     tree = pt.load(rules)
-    columns = tree.table.tested
+    columns = tree.table.needed
     if row is not None and len(given) == 1:
         table = pt.read_table(given[0], **reading)
     elif row is None and all("=" in each for each in given):

@@ -105,7 +105,7 @@ class WeightedRows:
         return np.broadcast_to(outcome.values(self.codes, self.data.schema.per_day), len(self))
 
     def summary_at(self, node: Node, summary: Summary) -> Summary:
-        """The summary of these rows at a node: if its outcome is a formula, with that one's error."""
+        """The summary of these rows at a node: if its outcome is a formula, with its error."""
         outcome = getattr(node, "outcome", None)
         if not (isinstance(outcome, Bounded) and isinstance(summary, Moments)):
             return summary

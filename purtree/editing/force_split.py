@@ -115,7 +115,10 @@ def _arriving(tree: Tree, path: Path, rows: WeightedRows) -> WeightedRows:
 def _best_on(name: str, rows: WeightedRows, recipe: Recipe) -> Any:
     schema = rows.data.schema
     alone = Dataset(
-        Schema([schema[name]], schema.targets), [rows.codes(name)], rows.y, rows.weights
+        Schema([evolve(schema[name], formula=None)], schema.targets),
+        [rows.codes(name)],
+        rows.y,
+        rows.weights,
     )
     stump = Recipe(
         criterion=recipe.criterion,

@@ -9,10 +9,11 @@ from purtree.comparing.alignment import translate, translator
 from purtree.editing.addresses import Address, given_name, node_at, paths_to, replace_at
 from purtree.editing.branches import assemble, drop_unreachable, in_place_of
 from purtree.model.checks import checked_outcome
+from purtree.model.formulas import Bounded
 from purtree.model.node_table import Path
 from purtree.model.nodes import Leaf, Node, Split, fold, is_listed, join_comments, walk
 from purtree.model.schema import Column, Schema
-from purtree.model.summaries import Counts, Outcome, Summary, join
+from purtree.model.summaries import Counts, Outcome, Summary, join, without_rmse
 from purtree.model.tests import Compound
 from purtree.model.tree import Tree
 from purtree.model.wording import say_amounts
@@ -35,10 +36,10 @@ def collapse(tree: Tree, at: Address) -> Tree:
     return replace_at(tree, deepest_first, lambda node, _: tree.table.as_leaf(node))
 
 
-def graft(tree: Tree, at: Address, subtree: Tree | Node | Outcome) -> Tree:
+def graft(tree: Tree, at: Address, subtree: Tree | Node | Outcome | Bounded) -> Tree:
     """Put another tree, or a node, in the place of the node at a path or with a name.
 
-    Inputs that the other tree tests are added to the schema, and its branches that the tests
+    Inputs that the other tree uses are added to the schema, and its branches that the tests
     above rule out are dropped. A plain outcome makes a leaf that keeps the node's evidence.
 
     >>> tree = pt.grow(pt.dataset({"x": [1, 2]}, y=["a", "b"]))
@@ -49,13 +50,18 @@ def graft(tree: Tree, at: Address, subtree: Tree | Node | Outcome) -> Tree:
     """
     paths = paths_to(tree, at)
     if not isinstance(subtree, Tree | Leaf | Split):
-        outcome = checked_outcome(subtree, tree.schema)
+        outcome = subtree if isinstance(subtree, Bounded) else checked_outcome(subtree, tree.schema)
         return replace_at(
-            tree, paths, lambda node, _: Leaf(outcome, node.summary, node.name, node.comment)
+            tree,
+            paths,
+            lambda node, _: Leaf(outcome, without_rmse(node.summary), node.name, node.comment),
         )
     scion = subtree if isinstance(subtree, Tree) else Tree(tree.schema, subtree, tree.loss)
     names = {column.name for column in tree.schema.inputs}
-    added = [column for column in scion.table.tested if column.name not in names]
+    for column in scion.table.used:
+        if column.name in names:
+            _check_readable(column, tree.schema[column.name], column.name in scion.table.operands)
+    added = [column for column in scion.table.used if column.name not in names]
     if added:
         tree = evolve(tree, schema=evolve(tree.schema, inputs=[*tree.schema.inputs, *added]))
     root = _recast(scion, tree)
@@ -81,7 +87,7 @@ def _recast(scion: Tree, stock: Tree) -> Node:
     """The root of one tree, in the categories and classes of another."""
     _check_targets(scion, stock)
     hosts = [(own, stock.schema[own.name]) for own in scion.table.tested]
-    translators = {own.name: translator(_readable(own, host), host) for own, host in hosts}
+    translators = {own.name: translator(own, host) for own, host in hosts}
 
     def recast(node: Node, children: list[Node]) -> Node:
         summary = node.summary and _summary(node.summary, scion.schema, stock.schema)
@@ -118,19 +124,21 @@ def _check_targets(scion: Tree, stock: Tree) -> None:
         )
 
 
-def _readable(own: Column, host: Column) -> Column:
-    """A subtree's column, if the host's tells apart all that it does."""
+def _check_readable(own: Column, host: Column, is_operand: bool) -> None:
+    """Refuse a host's column that does not tell apart all that a subtree's does."""
     lacking = [level for level in own.levels if math.isnan(host.code(level))]
     if own.kind != host.kind and not (own.categorical and host.categorical):
         fault = f"has the kind {own.kind} in the subtree, and {host.kind} in the tree"
+    elif own.formula != host.formula:
+        fault = "is not the same formula in the subtree and in the tree"
     elif lacking:
         fault = f"has the category {lacking[0]!r} in the subtree, and not in the tree"
-    elif None not in (own.default, host.default) and own.default != host.default:
+    elif own.default not in (None, host.default) and (is_operand or host.default is not None):
         fault = f"has the default {own.default!r} in the subtree, and {host.default!r} in the tree"
     elif own.required and not host.required:
         fault = "is required by the subtree, and not by the tree"
     else:
-        return own
+        return
     raise PurtreeError(f"Column {own.name!r} {fault}. Declare it alike in both.")
 
 

@@ -7,7 +7,8 @@ from attrs import evolve
 
 from purtree.model.nodes import Leaf, Node, Split, fold, from_walk
 from purtree.model.rebuilding import edited, over, pruned
-from purtree.model.schema import Column, Schema
+from purtree.model.renaming import renamed_tree
+from purtree.model.summaries import without_rmse
 from purtree.model.tests import Test
 from purtree.model.tree import Tree, check_tree
 from purtree.support.errors import DataError, PurtreeError, suggest
@@ -16,7 +17,8 @@ from purtree.support.errors import DataError, PurtreeError, suggest
 def map_leaves(tree: Tree, f: Callable[[Leaf], Node]) -> Tree:
     """Put `f(leaf)` in the place of each leaf, in the order of the rules.
 
-    If that changes a leaf's counts, those of the splits above it follow.
+    If that changes a leaf's counts, those of the splits above it follow. A changed formula loses
+    its `rmse`, until `refit`.
 
     >>> from attrs import evolve
     >>> tree = pt.grow(pt.dataset({"x": [1, 2]}, y=[0.26, 1.74]))
@@ -25,7 +27,9 @@ def map_leaves(tree: Tree, f: Callable[[Leaf], Node]) -> Tree:
     [0.3, 1.7]
     """
     check_tree(tree)
-    leaves = [_expect(f(leaf), Leaf | Split, "a Leaf or a Split") for leaf in tree.leaves]
+    leaves = [
+        _changed(leaf, _expect(f(leaf), Leaf | Split, "a Leaf or a Split")) for leaf in tree.leaves
+    ]
 
     def rebuild(node: Node, children: list[Node]) -> Node:
         return leaves.pop() if isinstance(node, Leaf) else over(node, children, tree.criterion)
@@ -42,7 +46,15 @@ def map_tests(tree: Tree, f: Callable[[Any], Test]) -> Tree:
     1.6
     """
     check_tree(tree)
-    return edited(tree, _with_tests(tree, lambda test: _expect(f(test), Test, "a test")))
+
+    def changed(node: Node) -> Node:
+        return (
+            evolve(node, test=_expect(f(node.test), Test, "a test"))
+            if isinstance(node, Split)
+            else node
+        )
+
+    return edited(tree, from_walk(list(map(changed, tree.table.nodes))))
 
 
 def prune_where(tree: Tree, f: Callable[[Split], object]) -> Tree:
@@ -74,26 +86,13 @@ def rename(tree: Tree, names: Mapping[str, str]) -> Tree:
     known = {column.name for column in tree.schema.inputs + tree.schema.targets}
     for name in names.keys() - known - {tree.schema.weight}:
         raise DataError(f"There is no column {name!r}.{suggest(name, known)}")
-
-    def renamed(column: Column) -> Column:
-        return evolve(column, name=names[column.name]) if column.name in names else column
-
-    def new_name(name: str) -> str:
-        return names.get(name, name)
-
-    inputs, targets, weight = tree.schema.inputs, tree.schema.targets, tree.schema.weight
-    return evolve(
-        tree,
-        schema=Schema(map(renamed, inputs), map(renamed, targets), weight and new_name(weight)),
-        root=_with_tests(tree, lambda test: test.renamed(new_name)),
-        monotonic={new_name(name): sign for name, sign in tree.monotonic},
-        expectations=tuple(claim.renamed(new_name) for claim in tree.expectations),
-    )
+    return renamed_tree(tree, names)
 
 
-def _with_tests(tree: Tree, f: Callable[[Test], Test]) -> Node:
-    nodes = tree.table.nodes
-    return from_walk([evolve(n, test=f(n.test)) if isinstance(n, Split) else n for n in nodes])
+def _changed(old: Leaf, new: Node) -> Node:
+    """The rmse of one formula says nothing of another."""
+    stale = isinstance(new, Leaf) and new.outcome != old.outcome and new.summary is old.summary
+    return evolve(new, summary=without_rmse(new.summary)) if stale else new
 
 
 def _expect(result: Any, kind: Any, noun: str) -> Any:

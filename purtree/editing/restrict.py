@@ -8,7 +8,7 @@ from purtree.comparing.counterexample import try_claim
 from purtree.editing.branches import drop_unreachable
 from purtree.model.claims import Claim
 from purtree.model.conditions import Condition, joined
-from purtree.model.solver import can_be_met, rows_meeting
+from purtree.model.solver import TooHardError, can_be_met, rows_meeting
 from purtree.model.tree import Tree, check_tree
 from purtree.rules.load import read_fragment
 
@@ -35,9 +35,16 @@ def restrict(tree: Tree, condition: str) -> Tree:
 
 def _narrowed(claim: Claim, within: Condition, tree: Tree, restricted: Tree) -> Iterator[Claim]:
     """What is left of a claim. If restricting broke it, that was for rows now left out."""
-    if try_claim(restricted, claim) or not try_claim(tree, claim):
+    if _is_proved(restricted, claim) or not _is_proved(tree, claim):
         yield claim
     elif not isinstance(claim.rows, tuple):
         rows = joined([within, claim.rows], either=False)
         if can_be_met(rows, tree.schema):
             yield evolve(claim, rows=rows)
+
+
+def _is_proved(tree: Tree, claim: Claim) -> bool:
+    try:
+        return bool(try_claim(tree, claim))
+    except TooHardError:
+        return False

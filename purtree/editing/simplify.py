@@ -22,6 +22,7 @@ from purtree.model.domains import Categories, union
 from purtree.model.nodes import Leaf, Node, Split, is_listed, join_comments, walk
 from purtree.model.rebuilding import pruned
 from purtree.model.regions import Region
+from purtree.model.summaries import with_rmse
 from purtree.model.tree import Tree, check_tree
 from purtree.model.values import typed
 from purtree.support.recursion import Call, run
@@ -90,7 +91,8 @@ class _Simplifier:
 
     def whole(self, split: Split, only: Node) -> Node:
         """The one subtree that is left of a split."""
-        return in_place_of(split, evolve(only, summary=split.summary or only.summary))
+        summary = with_rmse(split.summary, [only.summary]) or only.summary
+        return in_place_of(split, evolve(only, summary=summary))
 
     def continues(self, split: Split, child: Split) -> bool:
         """Whether a child belongs to the same run as a split."""
@@ -147,7 +149,8 @@ class _Simplifier:
             for siblings in zip(*(each.children for each in nodes), strict=True):
                 children.append((yield self.overlay(siblings)))
             node = node.with_children(children)
-        summary = self.tree.criterion.pool([each.summary for each in nodes])
+        summaries = [each.summary for each in nodes]
+        summary = with_rmse(self.tree.criterion.pool(summaries), summaries)
         name = node.name if all(each.name == node.name for each in nodes) else None
         node = evolve(
             node, summary=summary, name=name, comment=join_comments(each.comment for each in nodes)

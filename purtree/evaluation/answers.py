@@ -11,7 +11,7 @@ from purtree.evaluation.metrics import predicted_codes
 from purtree.model.row_errors import brier_errors, log_errors, widened
 from purtree.model.tree import Tree
 from purtree.prediction.batch import predict_proba
-from purtree.prediction.find_leaves import find_leaves
+from purtree.prediction.inputs import Inputs
 from purtree.support.arrays import Array, Floats, Ints
 
 
@@ -98,7 +98,7 @@ class Answers:
         classes = tree.schema.task == "classification"
         if not (tree.blends or tree.table.formulas):
             chances = tree.table.probabilities if classes else ()
-            return cls(find_leaves(tree, data.x), tree.table.leaf_codes, chances)
+            return cls(Inputs.among(tree.table, data).ends(), tree.table.leaf_codes, chances)
         found = predict_proba(tree, data) if classes else []
         chances = tuple(found) if isinstance(found, list) else (found,)
         return cls(np.arange(len(data)), predicted_codes(tree, data), chances)

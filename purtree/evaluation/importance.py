@@ -1,8 +1,8 @@
 """How much each input matters to a tree."""
 
 import math
-from collections.abc import Iterator, Mapping
-from typing import Any, cast
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 from attrs import frozen
@@ -20,16 +20,19 @@ from purtree.evaluation.scoring import (
     scoring_for,
     sign_of,
 )
-from purtree.model.nodes import Split
+from purtree.model.derivation import behind, raw, work_out_lines
+from purtree.model.formulas import names_in
+from purtree.model.nodes import Leaf, Split
+from purtree.model.summaries import without_rmse
 from purtree.model.tree import Tree
-from purtree.pruning.gains import PruningLoss, gains, node_losses
+from purtree.pruning.gains import PruningLoss, gains, loss_of_node, node_losses
 from purtree.support.display import Table, Tabular
 from purtree.support.errors import check_number
 
 
 @frozen(repr=False)
 class Importances(Tabular, Mapping[str, float]):
-    """A mapping from each input, in the schema's order, to its importance.
+    """A mapping from each raw input, in the schema's order, to its importance.
 
     `errors` has the standard errors of importances that were estimated by shuffling, and `scoring`
     is the measure that the shuffling made worse.
@@ -69,17 +72,28 @@ class Importances(Tabular, Mapping[str, float]):
 def importances(tree: Tree, *, loss: PruningLoss = None) -> Importances:
     """Each input's share of the impurity that the tree's splits remove from the training rows.
 
+    What a formula removes, as a test or as an outcome, is shared equally by the inputs it reads.
+
     >>> data = pt.dataset({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1]}, y=[0.0, 1.5, 3.0, 4.5])
     >>> importances(pt.grow(data))
     input  importance
     a             0.8
     b             0.2
     """
-    losses = node_losses(tree, loss)
-    removed = {column.name: 0.0 for column in tree.schema.inputs}
-    for node, gain in zip(tree.table.nodes, gains(tree.table, losses), strict=True):
-        for name in node.test.columns if isinstance(node, Split) else ():
-            removed[name] += gain / len(cast(Split, node).test.columns)
+    losses, table = node_losses(tree, loss), tree.table
+    removed = {column.name: 0.0 for column in raw(tree.schema.inputs)}
+
+    def credit(names: Iterable[str], gain: float) -> None:
+        for column in (columns := raw(behind(tree.schema, names))):
+            removed[column.name] += gain / len(columns)
+
+    for leaf, outcome in table.formulas.items():
+        place, as_mean = table.leaf_places[leaf], without_rmse(tree.leaves[leaf].summary)
+        own, losses[place] = losses[place], loss_of_node(tree, loss)(Leaf(0.0, as_mean))
+        credit(names_in(outcome.formula), max(losses[place] - own, 0))
+    for node, gain in zip(table.nodes, gains(table, losses), strict=True):
+        if isinstance(node, Split):
+            credit(node.test.columns, gain)
     total = math.fsum(removed.values()) or 1.0
     return Importances(tuple(removed), tuple(gain / total for gain in removed.values()))
 
@@ -106,11 +120,13 @@ def permutation_importances(
     falls = np.zeros((len(rows.x), repeats))
     scratch = rows.x.copy()
     shuffled = assemble(rows.schema, scratch, rows.y, rows.weights)  # A view of `scratch`.
-    for place in [tree.schema.index(column.name) for column in tree.table.tested]:
+    for place in [tree.schema.index(column.name) for column in tree.table.needed]:
         for repeat in range(repeats):
             random.shuffle(scratch[place])
+            work_out_lines(rows.schema, scratch)
             falls[place, repeat] = sign_of(measure) * (before - score_by(measure, tree, shuffled))
         scratch[place] = rows.x[place]
-    names = tuple(column.name for column in tree.schema.inputs)
+    names = tuple(column.name for column in raw(tree.schema.inputs))
+    falls = falls[list(map(tree.schema.index, names))]
     means = tuple((falls.mean(axis=1) + 0.0).tolist())
     return Importances(names, means, tuple(map(standard_error, falls)), measure)

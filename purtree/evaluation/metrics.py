@@ -9,18 +9,19 @@ import numpy as np
 
 from purtree.data.dataset import Dataset
 from purtree.model.tree import Tree
-from purtree.prediction.batch import numbers_at, predict
-from purtree.prediction.find_leaves import find_leaves
+from purtree.prediction.batch import predict
+from purtree.prediction.inputs import Inputs
 from purtree.support.arrays import Array, Floats
 
 
 def predicted_codes(tree: Tree, data: Dataset) -> Floats:
-    """What `predict` gives for rows under the tree's schema, in the form of `data.y`."""
-    if tree.table.formulas:
-        codes = {column.name: line for column, line in zip(tree.schema.inputs, data.x, strict=True)}
-        return numbers_at(tree.table, find_leaves(tree, data.x), codes)[None]
+    """What `predict` gives for rows that have the tree's inputs, in the form of `data.y`."""
     if not tree.blends:
-        return tree.table.leaf_codes.take(find_leaves(tree, data.x), 1)
+        inputs = Inputs.among(tree.table, data)
+        leaves = inputs.ends()
+        if tree.table.formulas:
+            return inputs.numbers(leaves)[None]
+        return tree.table.leaf_codes.take(leaves, 1)
     by_target = zip(
         tree.schema.targets, predict(tree, data).reshape(len(data), -1).T.tolist(), strict=True
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from purtree.model.formulas import names_in, work_out
+from purtree.model.formulas import Term, names_in, work_out
 from purtree.model.schema import Column, Schema
 
 
@@ -24,6 +24,20 @@ def raw(columns: Iterable[Column]) -> tuple[Column, ...]:
     return tuple([column for column in columns if column.formula is None])
 
 
+def meaning(schema: Schema, term: Term) -> object:
+    """A key that is the same for two terms, of any schemas, only if every row gets one value."""
+    columns = behind(schema, names_in(term))
+    return term, frozenset((each.name, each.kind, each.default, each.formula) for each in columns)
+
+
+def defaulted(column: Column, codes: Any) -> Any:
+    """Some codes, with any default of the column in place of each missing one."""
+    if column.default is None:
+        return codes
+    given = np.asarray(codes, np.float64)
+    return np.where(np.isnan(given), column.encode(column.default), given)
+
+
 def worked_out(
     schema: Schema, columns: Iterable[Column], codes: Mapping[str, Any], shape: Any = ()
 ) -> dict[str, Any]:
@@ -31,10 +45,7 @@ def worked_out(
     found = dict(codes)
 
     def operand(name: str) -> Any:
-        if (column := schema[name]).default is None:
-            return found[name]
-        given = np.asarray(found[name], np.float64)
-        return np.where(np.isnan(given), column.encode(column.default), given)
+        return defaulted(schema[name], found[name])
 
     for column in columns:
         if column.formula is not None:
@@ -46,7 +57,7 @@ def worked_out(
 def with_lets(
     schema: Schema, columns: Sequence[Column], values: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """Likewise for one row, which has the raw ones of these columns, and None where it is missing."""
+    """Likewise for one row, which has the raw ones of these columns. A missing value is None."""
     found = worked_out(schema, columns, {each.name: values[each.name] for each in raw(columns)})
     lets = (column for column in columns if column.formula is not None)
     return found | {column.name: column.value(float(found[column.name])) for column in lets}

@@ -151,6 +151,13 @@ def readings(term: Term, *, as_date: bool = False) -> Iterator[tuple[str, bool]]
         yield term, as_date
 
 
+def renamed_term(term: Term, new_name: Callable[[str], str]) -> Term:
+    """The same term, of columns with other names."""
+    if isinstance(term, Formula):
+        return Formula(term.operator, [renamed_term(each, new_name) for each in term.operands])
+    return new_name(term) if isinstance(term, str) else term
+
+
 def weighted_sum(constant: float, coefficients: Mapping[str, float]) -> Term:
     """`constant + a * x - b * y`, as a person writes it: without a 0, a 1 or a doubled sign.
 

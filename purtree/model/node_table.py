@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import count
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from attrs import frozen
@@ -119,6 +119,17 @@ class NodeTable:
         """Each outcome that is a formula, by the index of its leaf."""
         leaves = enumerate(self.leaves if self.schema.task == "regression" else ())
         return {i: leaf.outcome for i, leaf in leaves if isinstance(leaf.outcome, Bounded)}
+
+    @cached_property
+    def operands(self) -> frozenset[str]:
+        """The names that any of those formulas read."""
+        terms: list[Any] = [each.formula for each in (*self.lets, *self.formulas.values())]
+        return frozenset(name for term in terms for name in names_in(term))
+
+    @cached_property
+    def has_formulas(self) -> bool:
+        """Whether any test or outcome has to be worked out."""
+        return bool(self.lets or self.formulas)
 
     @cached_property
     def blends(self) -> bool:

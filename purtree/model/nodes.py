@@ -31,8 +31,8 @@ else:
 class Leaf:
     """An outcome (a tuple of them for several targets), its training counts, and its rule's name.
 
-    A leaf without a summary, as a person may write one, is certain of its outcome. In regression the
-    outcome may be a `Bounded` formula.
+    A leaf without a summary, as a person may write one, is certain of its outcome. In regression
+    the outcome may be a `Bounded` formula.
     """
 
     outcome: Outcome | Bounded = field(eq=typed)

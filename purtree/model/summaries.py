@@ -135,6 +135,15 @@ def without_rmse(summary: Any) -> Any:
     return Moments(summary.weight, summary.centre, summary.spread, summary.rows)
 
 
+def with_rmse(summary: Any, parts: Sequence[Any]) -> Any:
+    """A summary, with the rmse of one formula over all these parts of it, if each has that."""
+    if summary is None or not all(type(part) is FormulaMoments for part in parts):
+        return summary
+    weight = math.fsum(part.weight for part in parts) or 1.0
+    rmse = math.hypot(*(part.rmse * (part.weight / weight) ** 0.5 for part in parts))
+    return FormulaMoments(summary.weight, summary.centre, summary.spread, summary.rows, rmse)
+
+
 Part: TypeAlias = Counts | Moments
 """The summary of one target."""
 

@@ -1,17 +1,15 @@
 """Scoring many rows at once."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from purtree.data.encoding import encode_columns
-from purtree.model.derivation import worked_out
-from purtree.model.formulas import names_in
-from purtree.model.node_table import NodeTable
 from purtree.model.tree import Tree, check_tree
 from purtree.prediction.blending import blend, blend_outcomes
 from purtree.prediction.find_leaves import Codes, Pieces, find_ends, share_out
+from purtree.prediction.inputs import Inputs
 from purtree.support.arrays import Array, Floats, Ints
 
 
@@ -31,9 +29,8 @@ def predict(tree: Tree, rows: Any, *, n_jobs: int | None = None) -> Array:
     """
     check_tree(tree)
     if tree.table.formulas:
-        found, size = _read(tree, rows)
-        leaves = find_ends(tree.table, _tested(tree, found, size), pinned=True, n_jobs=n_jobs)
-        return numbers_at(tree.table, leaves, found)
+        inputs = _read(tree, rows)
+        return inputs.numbers(inputs.ends(n_jobs=n_jobs))
     ends, divided = _reach(tree, rows, n_jobs)
     outcomes = tree.table.outcomes.take(ends, axis=0, mode="clip")
     for some, pieces in divided:
@@ -65,17 +62,6 @@ def apply(tree: Tree, rows: Any, *, n_jobs: int | None = None) -> Ints:
     return find_ends(tree.table, codes, pinned=True, n_jobs=n_jobs)
 
 
-def numbers_at(table: NodeTable, leaves: Ints, codes: Mapping[str, Array]) -> Floats:
-    """The outcomes of rows that are at these leaves, with each formula worked out on its own."""
-    numbers: Floats = table.leaf_codes[0].take(leaves)
-    order = leaves.astype(np.min_scalar_type(len(table.leaves))).argsort(kind="stable")
-    groups = np.split(order, np.bincount(leaves, minlength=len(table.leaves)).cumsum())
-    for leaf, outcome in table.formulas.items():
-        own = {name: codes[name][groups[leaf]] for name in names_in(outcome.formula)}
-        numbers[groups[leaf]] = outcome.values(own.__getitem__, table.schema.per_day)
-    return numbers
-
-
 def _reach(tree: Tree, rows: Any, n_jobs: int | None) -> tuple[Ints, Iterator[tuple[Ints, Pieces]]]:
     """Where each row's walk ends, and the pieces of those that end short of a leaf."""
     codes = _encode(tree, rows)
@@ -86,15 +72,8 @@ def _reach(tree: Tree, rows: Any, n_jobs: int | None) -> tuple[Ints, Iterator[tu
 
 def _encode(tree: Tree, rows: Any) -> Codes:
     check_tree(tree)
-    return _tested(tree, *_read(tree, rows))
+    return _read(tree, rows).tested
 
 
-def _read(tree: Tree, rows: Any) -> tuple[dict[str, Array], int]:
-    """The codes of every input that the tree uses, and the number of rows."""
-    columns, size = encode_columns(tree.schema, needed := tree.table.needed, rows)
-    codes = {column.name: each for column, each in zip(needed, columns, strict=True)}
-    return worked_out(tree.schema, tree.table.lets, codes, size), size
-
-
-def _tested(tree: Tree, codes: Mapping[str, Array], size: int) -> Codes:
-    return Codes([codes[column.name] for column in tree.table.tested], size)
+def _read(tree: Tree, rows: Any) -> Inputs:
+    return Inputs.of(tree.table, *encode_columns(tree.schema, tree.table.needed, rows))

@@ -8,19 +8,26 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from purtree.data.encoding import read_row
 from purtree.model.answers import is_contrary
 from purtree.model.nodes import Leaf
 from purtree.model.regions import region_at
 from purtree.model.schema import Column
-from purtree.model.summaries import Moments, Outcome, Summary, as_outcome, per_target
+from purtree.model.summaries import (
+    FormulaMoments,
+    Moments,
+    Outcome,
+    Summary,
+    as_outcome,
+    per_target,
+)
 from purtree.model.tests import Compound
 from purtree.model.tree import Tree, check_tree
 from purtree.model.values import Value, typed
 from purtree.model.wording import say_code, say_outcome
+from purtree.prediction.arithmetic import arithmetic
 from purtree.prediction.blending import blend, blend_outcomes
 from purtree.prediction.find_leaves import Pieces
-from purtree.prediction.one_row import follow, share_one
+from purtree.prediction.one_row import follow, outcome_for, row_values, share_one
 from purtree.support.display import Table, Tabular
 from purtree.support.numbers import counted
 
@@ -69,7 +76,7 @@ class Explanation(Tabular):
     _shown: tuple[Table, ...]
 
     def tables(self) -> Sequence[Table]:
-        """The conditions with the row's values, any blend, and the evidence."""
+        """The conditions with the row's values, any arithmetic or blend, and the evidence."""
         return self._shown
 
 
@@ -92,19 +99,20 @@ def explain(tree: Tree, row: Mapping[str, Any]) -> Explanation:
     yes        1          0.1
     """
     check_tree(tree)
-    table, values = tree.table, read_row(tree.table.tested, row)
+    table, values = tree.table, row_values(tree, row)
     place, blended = follow(tree, values)
     leaf = bisect_left(table.leaf_places, place)
     pieces = (
         share_one(tree, values) if blended else Pieces(np.array([0]), np.array([leaf]), np.ones(1))
     )
-    shares = _shares(tree, pieces)
+    shares = _shares(tree, pieces, values)
     outcome = (
         as_outcome(blend_outcomes(tree, pieces)[0].tolist()) if shares[1:] else shares[0].outcome
     )
     tables = table.probabilities if tree.schema.task == "classification" else ()
     probabilities = tuple(tuple(blend(each, pieces)[0].tolist()) for each in tables)
-    cells = {column.name: (column, column.encode(values[column.name])) for column in table.tested}
+    cells = {column.name: (column, column.encode(values[column.name])) for column in table.used}
+    said = {name: _say_cell(*cell, row) for name, cell in cells.items()}
     region = region_at(table, place)
     conditions = tuple(
         Condition(name, each.say(), column.value(code))
@@ -116,7 +124,7 @@ def explain(tree: Tree, row: Mapping[str, Any]) -> Explanation:
     verdict = (
         f"{', '.join(target.name for target in tree.schema.targets)} is {say_outcome(outcome)}"
     )
-    lines = tuple((c.column, c.text, _say_cell(*cells[c.column], row)) for c in conditions)
+    lines = tuple((c.column, c.text, said[c.column]) for c in conditions)
     reason = f"blended from {len(shares)} rules, such as" if shares[1:] else "by rule"
     first = ", the first that fits" if region.met else ", as no other rule fits"
     shown = [
@@ -126,6 +134,8 @@ def explain(tree: Tree, row: Mapping[str, Any]) -> Explanation:
             f"{verdict}, {reason} {rule}{first * bool(region.failed)}",
         )
     ]
+    tested = (column.name for column in region.columns)
+    shown += arithmetic(tree.schema, tested, tree.leaves[leaf].outcome, values, said)
     if shares[1:]:
         shown.append(_blend_table(shares))
     shown += _evidence_tables(
@@ -136,16 +146,17 @@ def explain(tree: Tree, row: Mapping[str, Any]) -> Explanation:
     )
 
 
-def _shares(tree: Tree, pieces: Pieces) -> tuple[Share, ...]:
+def _shares(tree: Tree, pieces: Pieces, values: Mapping[str, Any]) -> tuple[Share, ...]:
     table, shares = tree.table, []
     for leaf, share in zip(pieces.leaves.tolist(), pieces.shares.tolist(), strict=True):
         text = str(region_at(table, table.leaf_places[leaf]))
-        shares.append(Share(table.rule_names[leaf], leaf, text, table.leaves[leaf].outcome, share))
+        outcome = outcome_for(tree.schema, table.leaves[leaf].outcome, values)
+        shares.append(Share(table.rule_names[leaf], leaf, text, outcome, share))
     return tuple(sorted(shares, key=lambda each: (-each.share, each.leaf)))
 
 
 def _say_cell(column: Column, code: float, row: Mapping[str, Any]) -> str:
-    given = row[column.name]
+    given = row[column.name] if column.formula is None else None
     if (
         column.default is not None
         and code == column.encode(column.default)
@@ -184,7 +195,9 @@ def _evidence_tables(
     for place, (target, part) in enumerate(zip(tree.schema.targets, evidence.parts, strict=True)):
         if isinstance(part, Moments):
             line = (target.name, part.weight, part.centre, part.spread)
-            tables.append(Table(("target", "weight", *measures), (line,), title))
+            rmse = {"formula's RMSE": part.rmse} if isinstance(part, FormulaMoments) else {}
+            headings = ("target", "weight", *measures, *rmse)
+            tables.append(Table(headings, [(*line, *rmse.values())], title))
         else:
             lines = tuple(zip(target.levels, part.weights, probabilities[place], strict=True))
             decided = per_target(tree.decision.outcome(evidence, tree.schema.targets))[place]

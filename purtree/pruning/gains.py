@@ -4,9 +4,11 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
-from purtree.model.criteria import Loss, loss_named
+from purtree.model.criteria import SQUARED_ERROR, Loss, loss_named
+from purtree.model.formulas import Bounded
 from purtree.model.node_table import NodeTable
 from purtree.model.nodes import Node, summary_of
+from purtree.model.summaries import FormulaMoments
 from purtree.model.tree import Tree, check_tree
 from purtree.support.errors import PurtreeError
 from purtree.support.ties import TOLERANCE
@@ -26,7 +28,21 @@ def loss_of_node(tree: Tree, loss: PruningLoss) -> Callable[[Node], float]:
             f"This tree's nodes record {tree.loss}, from which {loss} cannot be worked out. "
             f"Measure it first, with refit(tree, data, loss={loss!r})."
         )
+    if tree.table.formulas:
+        return _squared_error
     return lambda node: criterion.total(summary_of(node))
+
+
+def _squared_error(node: Node) -> float:
+    summary = summary_of(node)
+    if isinstance(summary, FormulaMoments):
+        return summary.weight * summary.rmse**2
+    if summary.weight and isinstance(getattr(node, "outcome", None), Bounded):
+        raise PurtreeError(
+            "This step needs the rmse of each formula, and some have none. "
+            "Measure them first, with refit(tree, data)."
+        )
+    return SQUARED_ERROR.total(summary)
 
 
 def _finite(loss: Callable[[Any], float], node: Node) -> float:

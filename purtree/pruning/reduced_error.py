@@ -10,6 +10,7 @@ from purtree.data.dataset import Dataset
 from purtree.data.weighted_rows import WeightedRows, fold_rows, labelled
 from purtree.model.answers import probabilities_at, votes_at
 from purtree.model.factors import ClassWeight
+from purtree.model.formulas import Bounded
 from purtree.model.nodes import Leaf, Node, Split
 from purtree.model.rebuilding import pruned
 from purtree.model.row_errors import RowError, row_error
@@ -96,6 +97,8 @@ class _Trial:
 
     def answer(self, node: Node, rows: WeightedRows, below: list[_Answered]) -> _Answered:
         if isinstance(node, Leaf):
+            if isinstance(node.outcome, Bounded):  # No row is divided in such a tree.
+                return _Answered(node, rows.places, rows.outcomes(node.outcome)[:, None])
             targets = self.tree.schema.targets
             answer = list(map(Column.encode, targets, per_target(node.outcome)))
             if self.voting:

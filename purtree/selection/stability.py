@@ -13,6 +13,7 @@ from purtree.data.dataset import Dataset, check_data
 from purtree.evaluation.answers import Answers
 from purtree.evaluation.folds import generator, on_each, resample
 from purtree.evaluation.metrics import mean, r_squared
+from purtree.model.derivation import behind
 from purtree.model.nodes import Split
 from purtree.model.tree import Tree
 from purtree.selection.cross_validate import Learner, learner_of
@@ -105,9 +106,12 @@ def stability(
         return float(mean((found == own).all(axis=0), data.weights))
 
     roots = Counter(
-        name for each in refits if isinstance(each.root, Split) for name in each.root.test.columns
+        column.name
+        for each in refits
+        if isinstance(each.root, Split)
+        for column in behind(each.schema, each.root.test.columns)
     )
-    columns = Counter(column.name for each in refits for column in each.table.tested)
+    columns = Counter(column.name for each in refits for column in each.table.used)
     names = [column.name for column in data.schema.inputs]
     return Stability(
         tree,

@@ -14,6 +14,7 @@ from sklearn.utils import check_random_state
 import purtree as pt
 from purtree.data.table import Table
 from purtree.model.answers import outcome_type
+from purtree.model.derivation import raw
 from purtree.sklearn.inputs import read_inputs
 from purtree.support.arrays import Array, Floats
 from purtree.support.errors import PurtreeError
@@ -27,7 +28,7 @@ class Estimator(MultiOutputMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the tree."""
         self.tree_ = tree = self._learn(X, y, sample_weight)
-        self._inputs = [column.name for column in tree.schema.inputs]
+        self._inputs = [column.name for column in raw(tree.schema.inputs)]
         self._targets, self.n_outputs_ = tree.schema.targets, len(tree.schema.targets)
         return self
 
