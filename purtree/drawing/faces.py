@@ -70,7 +70,9 @@ def legend_of(scaled: Sequence[Any]) -> list[tuple[str, str]]:
 def notes_on(tree: Tree, shown: Tree, scaled: Sequence[Any]) -> list[str]:
     """What a reader needs to know of a tree, and of the one with real counts that is `shown`."""
     wrapper = textwrap.TextWrapper(_NOTE, subsequent_indent="    ", break_on_hyphens=False)
-    notes = [line for each in tree.table.lets for line in wrapper.wrap(f"let {say_definition(each)}")]
+    notes = [
+        line for each in tree.table.lets for line in wrapper.wrap(f"let {say_definition(each)}")
+    ]
     for scale in scaled:
         if isinstance(scale, RateScale) and scale.top < 1:
             notes.append(f"A full bar is {scale.top * 100:g}% {scale.named}.")

@@ -3,7 +3,6 @@
 from datetime import datetime
 
 
-
 def _number(value: float | None, default: float | None = None) -> float:
     """An operand. One that is missing takes its default, or else is NaN, as is all made of it."""
     return value if value is not None else float("nan") if default is None else default

@@ -93,7 +93,9 @@ def _write_rows(part: Part) -> str:
     return f" in {part.rows} row{'s' * (part.rows != 1)}" * (part.rows != part.weight)
 
 
-def read_evidence(evidence: Syntax, header: Header, outcome: Outcome | Bounded | None) -> Summary | None:
+def read_evidence(
+    evidence: Syntax, header: Header, outcome: Outcome | Bounded | None
+) -> Summary | None:
     """The summary in a pair of brackets. Empty ones say that there is none."""
     targets, offset = header.schema.targets, evidence.children[0].start_pos
     if not (written := _subtrees(evidence)):
@@ -158,7 +160,9 @@ def _read_moments(part: Syntax, criterion: Criterion, outcome: float | Bounded |
     if part.data == "borrowed" or has_rates or not (is_short or keys == words):
         sample = ", ".join(map("{}: {}".format, words, (20, 3.5, 1.2, 0.4)))
         stale = " Only a formula has an rmse." * ("rmse" in keys and not has_rmse)
-        raise Fault(f"the evidence for a number reads like [{sample}].{stale}", figures[0][0].start_pos)
+        raise Fault(
+            f"the evidence for a number reads like [{sample}].{stale}", figures[0][0].start_pos
+        )
     size, *spreads = (number for _, number, *_ in figures)
     centre = size.update(value=outcome) if is_short else spreads.pop(0)
     if math.isinf(centre.value):

@@ -31,7 +31,7 @@ def with_formulas(schema: Schema, formulas: Mapping[str, Syntax]) -> Schema:
 def read_bounded(bounded: Syntax, schema: Schema) -> Bounded:
     """An outcome that is a formula. One that can be missing must say what it then gives."""
     formula, within, low, high, instead, _ = bounded.children
-    term = read_term(formula, schema, None)
+    term = read_term(formula, schema)
     if instead is None and _can_be_missing(term, schema):
         message = (
             "this formula can be missing: it divides, or an operand is neither required nor has "
@@ -57,47 +57,47 @@ def _can_be_missing(term: Term, schema: Schema) -> bool:
     return divides or any(_can_be_missing(each, schema) for each in term.operands)
 
 
-def read_term(syntax: Syntax | Token, schema: Schema, before: str | None) -> Term:
-    """Any part of a formula, which may read only the inputs that come `before` one."""
-
-    def read(part: Any) -> Term:
-        if isinstance(part, str):
-            return operand(part)
-        if part.data == "call":
-            return call(*part.children)
-        if part.data == "negation":
-            term = read(part.children[-1])
-            for sign in part.children[:-1]:
-                term = _apply(sign, "negative", term)
-            return term
-        return _in_order(list(map(read, part.children[::2])), part.children[1::2])
-
-    def operand(token: Token) -> Term:
-        if token.type == "NUMBER" and math.isfinite(token.value):
-            return float(token.value)
-        if not isinstance(token.value, str):
-            message = f"a formula takes names and finite numbers, not {say_value(token.value)}."
-            raise Fault(message, token.start_pos)
-        return checked(read_input(token, schema).name, token)
-
-    def call(word: Token, *arguments: Syntax) -> Term:
-        if (form := _FUNCTIONS.get(word.value)) is None:
-            raise Fault(f"the functions are {', '.join(_FUNCTIONS.values())}.", word.start_pos)
-        if len(arguments) != form.count(",") + 1:
-            raise Fault(f"this function is written {form}.", word.start_pos)
-        if word.value != "days":
-            return _apply(word, word.value, *map(read, arguments))
-        names = [token for each in arguments for token in each.children]
-        if len(names) > 2 or not all(isinstance(getattr(t, "value", 0), str) for t in names):
-            raise Fault("`days` takes the names of two inputs that are dates.", word.start_pos)
-        return checked(Formula("days", [read_input(name, schema).name for name in names]), word)
-
-    def checked(term: Term, token: Token) -> Term:
-        with placed(token.start_pos):
-            schema.check_term(term, before=before)
+def read_term(part: Syntax | Token, schema: Schema, before: str | None = None) -> Term:
+    """A formula or any part of one, which may read only the inputs that come `before` one."""
+    if not hasattr(part, "children"):
+        return _read_operand(part, schema, before)
+    if part.data == "call":
+        return _read_call(part.children[0], part.children[1:], schema, before)
+    if part.data == "negation":
+        term = read_term(part.children[-1], schema, before)
+        for sign in part.children[:-1]:
+            term = _apply(sign, "negative", term)
         return term
+    operands = [read_term(each, schema, before) for each in part.children[::2]]
+    return _in_order(operands, part.children[1::2])
 
-    return read(syntax)
+
+def _read_operand(token: Token, schema: Schema, before: str | None) -> Term:
+    if token.type == "NUMBER" and math.isfinite(token.value):
+        return float(token.value)
+    if not isinstance(token.value, str):
+        message = f"a formula takes names and finite numbers, not {say_value(token.value)}."
+        raise Fault(message, token.start_pos)
+    name = read_input(token, schema).name
+    with placed(token.start_pos):
+        schema.check_term(name, before=before)
+    return name
+
+
+def _read_call(word: Token, arguments: list[Syntax], schema: Schema, before: str | None) -> Term:
+    if (form := _FUNCTIONS.get(word.value)) is None:
+        raise Fault(f"the functions are {', '.join(_FUNCTIONS.values())}.", word.start_pos)
+    if len(arguments) != form.count(",") + 1:
+        raise Fault(f"this function is written {form}.", word.start_pos)
+    if word.value != "days":
+        return _apply(word, word.value, *[read_term(each, schema, before) for each in arguments])
+    names = [token for each in arguments for token in each.children]
+    if len(names) > 2 or not all(isinstance(getattr(t, "value", None), str) for t in names):
+        raise Fault("`days` takes the names of two inputs that are dates.", word.start_pos)
+    days = Formula("days", [read_input(name, schema).name for name in names])
+    with placed(word.start_pos):
+        schema.check_term(days, before=before)
+    return days
 
 
 def _in_order(operands: list[Term], signs: list[Token]) -> Term:

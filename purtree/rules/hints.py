@@ -17,7 +17,8 @@ _PHRASES = {
     "$END": "the end of the file",
 }
 _NO_ELSE_IF = " There is no `else if`. For rules in order, put them between `first` and `end`."
-_OPENING_WORDS = "always costs cutoff first let loss monotonic smoothing splits unused weight".split()  # noqa: SIM905
+_OPENING_WORDS = ["always", "costs", "cutoff", "first", "let", "loss", "monotonic", "smoothing"]
+_OPENING_WORDS += ["splits", "unused", "weight"]
 _NAME_IT = " To test a formula, name it in the header: `let share = a / b`."
 _NO_BOUNDS = (
     "a formula needs bounds as an outcome: `within 0 to 100`. "
@@ -55,6 +56,8 @@ def unexpected(
         return _stray_sign(text, previous, found, expected)
     if {"WITHIN", "STAR"} <= expected and found.type in ("_NL", "$END", "LSQB"):
         return Fault(_NO_BOUNDS, found.start_pos)
+    if {"WITHIN", "STAR", "_NL"} <= expected:  # An outcome is seldom the start of a formula.
+        expected = expected - {"WITHIN", "LPAR", *OPERATORS}
     may_be_name = previous.type == "WORD" and "COLON" in expected
     if may_be_name and not _line_before(text, previous.start_pos).strip():
         return _unknown_opening(text, previous)
@@ -66,7 +69,7 @@ def unexpected(
 
 def _stray_sign(text: str, previous: Token, sign: Token, expected: set[str]) -> Fault:
     """A sign of arithmetic where there is no formula, or where one lacks an operand."""
-    if "MINUS" in expected:
+    if "MINUS" in expected and (previous.type, sign.type) != ("SLASH", "SLASH"):
         return Fault(f"expected a name or a number, but found {_say(sign)}.", sign.start_pos)
     is_tested = "ORDER" in expected and sign.type != "EQUAL" and previous.type != "NUMBER"
     return Fault(f"{stray(text, sign.start_pos)}{_NAME_IT * is_tested}", sign.start_pos)

@@ -95,7 +95,9 @@ def _rule(header: Header, node: Node, name: str | None, conditions: str, *, dead
     label = "" if name is None else f"{say_name(name)}: "
     if isinstance(node, Split):
         return label + "unreachable " * dead + (say_guard(conditions) if conditions else "begin")
-    outcome = say_outcome(in_full(node.outcome, header.schema), numbers=header.schema.task == "regression")
+    outcome = say_outcome(
+        in_full(node.outcome, header.schema), numbers=header.schema.task == "regression"
+    )
     return f"{label}{'unreachable ' * dead}{say_guard(conditions)} {outcome}"
 
 

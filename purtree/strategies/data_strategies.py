@@ -9,6 +9,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from purtree.data.dataset import Dataset
+from purtree.model.derivation import raw, work_out_lines
 from purtree.model.nodes import Split, is_listed, walk
 from purtree.model.schema import Column, Schema
 from purtree.model.tests import Threshold
@@ -61,6 +62,7 @@ def datasets(
         table = np.array(
             draw(st.lists(st.tuples(*x, *y, weight), min_size=least, max_size=max_rows))
         )
+        work_out_lines(schema, table.T[: len(x)])
         return Dataset(schema, table.T[: len(x)], table.T[len(x) : -1], table.T[-1])
 
     return dataset()
@@ -89,7 +91,7 @@ def rows(
                 c.value for c in getattr(each.domain, "cuts", ())
             )
     return st.fixed_dictionaries(
-        {c.name: _cells(c, sorted(cuts[c.name]), missing, unseen) for c in tree.schema.inputs}
+        {c.name: _cells(c, sorted(cuts[c.name]), missing, unseen) for c in raw(tree.schema.inputs)}
     )
 
 

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from attrs import define, field
+from attrs import define, evolve, field
 from hypothesis import strategies as st
 
 from purtree.model.criteria import CRITERIA, Loss, losses_for
@@ -13,6 +13,7 @@ from purtree.model.regions import Region
 from purtree.model.schema import Column, Schema
 from purtree.model.summaries import (
     Counts,
+    FormulaMoments,
     Moments,
     Outcome,
     Summary,
@@ -22,6 +23,7 @@ from purtree.model.summaries import (
 from purtree.model.tests import IsMissing, Multiway, Subset, Test, Threshold
 from purtree.model.tree import Tree
 from purtree.model.values import Value
+from purtree.strategies.formula_strategy import bounded, with_lets
 from purtree.strategies.schema_strategy import distinct, given_or_drawn, palettes, words
 from purtree.support.errors import check_choice, check_number
 
@@ -35,6 +37,7 @@ def trees(
     empty: bool = True,
     edited: bool = True,
     named: bool = True,
+    formulas: bool = False,
     **options: Any,
 ) -> st.SearchStrategy[Tree]:
     """Trees with every kind of test, in which some row can reach each branch.
@@ -47,6 +50,7 @@ def trees(
         empty: include leaves that no training row reached.
         edited: include leaves whose outcome is not the one that their evidence gives.
         named: include rules and blocks that have names.
+        formulas: add `let` columns to the schema, and include outcomes that are formulas.
     """
     check_number("max_leaves", max_leaves, 1, whole=True)
     check_choice("blending", blending, (None, True, False))
@@ -57,7 +61,7 @@ def trees(
 
     @st.composite
     def tree(draw: st.DrawFn) -> Tree:
-        schema = draw(all_schemas)
+        schema = draw(all_schemas.flatmap(with_lets) if formulas else all_schemas)
         # A Poisson tree would refuse the negative targets that `datasets` draws.
         losses = [loss for loss in losses_for(schema.task) if loss != "poisson"]
         choices = _Choices(
@@ -71,6 +75,8 @@ def trees(
             named=named and draw(st.booleans()),
             awkward=options.get("awkward", True),
         )
+        is_one_mean = len(schema.targets) == 1 and choices.loss == "squared_error"
+        choices.formulas = formulas and is_one_mean and choices.blending is False
         return Tree(schema, choices.node(Region(schema), max_leaves), choices.loss)
 
     return tree()
@@ -89,6 +95,7 @@ class _Choices:
     edited: bool
     named: bool
     awkward: bool
+    formulas: bool = False
     names: set[str] = field(factory=set)
 
     def node(self, region: Region, room: int) -> Node:
@@ -161,7 +168,12 @@ class _Choices:
 
     def leaf(self) -> Leaf:
         counted = self.draw(st.booleans()) if self.evidence is None else self.evidence
-        return self.leaf_of(self.summary() if counted else None)
+        leaf = self.leaf_of(self.summary() if counted else None)
+        if not self.formulas or self.one_in(3):
+            return leaf
+        if isinstance(own := leaf.summary, Moments):
+            own = FormulaMoments(own.weight, own.centre, own.spread, own.rows, own.spread / 2)
+        return evolve(leaf, outcome=self.draw(bounded(self.schema)), summary=own)
 
     def empty_leaf(self, parent: Summary | None) -> Leaf:
         return self.leaf_of(parent.vacated() if parent else None)

@@ -19,6 +19,8 @@ _ODDITIES = [*"{}[]():;,#\\\"'“”\0\r\n\t\xa0\u2028\ufeff\ud800é१", "9" * 
 _PHRASES = ["missing blends\n", "splits multiway\n", "loss absolute_error\n", " or missing", "{}"]
 _PHRASES += ["monotonic x rising\n", "monotonic size falling\n"]
 _PHRASES += ["first\n", "end\n", "else ", " default 1", " or x > 1", "# Why.\n", "smoothing 1\n"]
+_PHRASES += ["let v = x / -2\n", " within 0 to 9", " or 1 if missing", ", rmse: 1", "abs(", "min("]
+_PHRASES += [" + x", " -1", " * (", " / 0", "-", " = ", "days(listed, sold)"]
 _WORDS = [*sorted(set(re.findall(r'"([a-z]+)"', grammar()))), "<", "<=", ">", ">=", "[]"]
 
 
