@@ -91,8 +91,8 @@ def _on_outcomes(found: Review, outcomes: Outcomes) -> Iterator[Finding]:
         here, before = (quantity.say(float(t.centre[at])) for t in (record.here, record.training))
         worked = isinstance(found.rules[at].outcome, Bounded)
         against = f"where its formula gives {before}" if worked else f"from {before} in training"
-        message = f"Rule {plain(name)}: the {quantity.measure} of {quantity.subject} is {here}, {against}."
-        yield Finding("rule", (name,), message, float(outcomes.p_values[at]))
+        message = f"Rule {plain(name)}: the {quantity.measure} of {quantity.subject} is {here}"
+        yield Finding("rule", (name,), f"{message}, {against}.", float(outcomes.p_values[at]))
 
 
 def _on_mix(found: Review) -> Iterator[Finding]:

@@ -44,7 +44,7 @@ class Source(NamedTuple):
 
 
 class Input(NamedTuple):
-    """An input that the tree uses: its gaps, its unseen categories with their rows, and its drift."""
+    """An input that the tree uses: its gaps, its unseen categories and their rows, its drift."""
 
     column: Column
     missing: int

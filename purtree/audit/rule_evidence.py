@@ -78,7 +78,7 @@ def _statement(rule: Rule, scaled: Sequence[Any], flags: Mapping[str, bool]) -> 
     chips = []
     for scale, outcome in zip(scaled, per_target(rule.outcome), strict=True):
         if isinstance(outcome, Bounded):
-            chips += [" ", tag("b", say_outcome(outcome), class_="outcome formula")]
+            chips += [" ", tag("b", say_outcome(outcome), class_="outcome")]
             continue
         style = "background:{};border-color:{}".format(*scale.colours(outcome))
         chips += [" ", tag("b", scale.say(outcome), class_="outcome", style=style)]

@@ -1,18 +1,21 @@
 """Two trees' columns brought under one schema, each tree still reading a row in its own way."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from itertools import compress
+from itertools import compress, count
 from typing import Any
 
 import numpy as np
+from attrs import evolve
 
 from purtree.data.cells import from_objects
 from purtree.data.conversion import read_levels
+from purtree.data.encoding import encode_row
 from purtree.data.sources.frames import decoded
 from purtree.data.table import Series
 from purtree.model.conditions import Condition, Within
+from purtree.model.derivation import behind, meaning, raw, worked_out
 from purtree.model.domains import (
     BOTTOM,
     TOP,
@@ -27,21 +30,53 @@ from purtree.model.epoch import CALENDAR, MICROSECONDS_A_DAY
 from purtree.model.nodes import Split, is_listed
 from purtree.model.overlaps import Divide
 from purtree.model.regions import Region
+from purtree.model.renaming import renamed_tree
 from purtree.model.schema import Column, Schema
 from purtree.model.tests import Compound
 from purtree.model.tree import Tree
 from purtree.model.values import Value, typed
+from purtree.model.wording import say_formula, say_name
 from purtree.support.arrays import Floats
 from purtree.support.errors import PurtreeError
 
 
-def joint_schema(a: Tree, b: Tree) -> Schema:
-    """The columns that either tree tests, with every value that both trees accept.
+def told_apart(a: Tree, b: Tree) -> tuple[Tree, Tree, list[str]]:
+    """The same trees, in which no name stands for two things; and a note of each one that did."""
+    taken = {each.name for tree in (a, b) for each in tree.schema.inputs + tree.schema.targets}
+    taken |= {a.schema.weight or "", b.schema.weight or ""}
+    shared = {each.name for each in b.table.used}
+    names: tuple[dict[str, str], dict[str, str]] = {}, {}
+    notes = []
+    for name in (each.name for each in a.table.used if each.name in shared):
+        terms = a.schema[name].formula, b.schema[name].formula
+        if terms == (None, None) or meaning(a.schema, name) == meaning(b.schema, name):
+            continue
+        said = []
+        for new, term, side in zip(names, terms, ("before", "after"), strict=True):
+            if term is not None:
+                spellings = (f"{name}_{side}{'_' * n}" for n in count())
+                new[name] = next(x for x in spellings if x not in taken)
+            said.append(
+                f"{say_name(name)} is an input"
+                if term is None
+                else f"{say_name(new[name])} = {say_formula(term)}"
+            )
+        why = ", as what it reads does" * (terms[0] == terms[1])
+        notes.append(f"The formula {say_name(name)} differs{why}: {said[0]}, and {said[1]}.")
+    first, second = (
+        renamed_tree(t, new) if new else t for t, new in zip((a, b), names, strict=True)
+    )
+    return first, second, notes
 
-    One tree's input may be the other's target, so the schema's target is neither.
+
+def joint_schema(a: Tree, b: Tree) -> Schema:
+    """The columns that either tree uses, with every value that both trees accept.
+
+    A formula is an input of its own here. One tree's input may be the other's target, so the schema's target is neither.
     """
-    joint = {column.name: column for column in a.table.tested}
-    for column in b.table.tested:
+    joint: dict[str, Column] = {}
+    for own in a.table.used + b.table.used:
+        column = own if own.formula is None else evolve(own, formula=None)
         joint[column.name] = _join(joint.get(column.name, column), column)
     return Schema(joint.values(), [Column("_" * (1 + max(map(len, joint), default=0)))])
 
@@ -79,6 +114,18 @@ def recode(own: Column, joint: Column, codes: Floats) -> Floats:
     if not own.categorical:
         return codes if own.kind == joint.kind else np.floor(codes / own.unit)
     return read_levels(own, *Series(own.name, decoded(joint, codes)).labelled())[0]
+
+
+def joint_codes(
+    trees: Sequence[Tree], columns: Sequence[Column], row: Mapping[str, Any]
+) -> dict[str, float]:
+    """A row's codes in some joint columns. Each formula is worked out by a tree that has it."""
+    lets = {each.name: tree.schema for tree in trees for each in tree.table.lets}
+    codes = encode_row([each for each in columns if each.name not in lets], row)
+    for name in (each.name for each in columns if each.name in lets):
+        own = behind(lets[name], [name])
+        codes[name] = float(worked_out(lets[name], own, encode_row(raw(own), row))[name])
+    return codes
 
 
 def divider(tree: Tree, joint: Schema) -> Divide:

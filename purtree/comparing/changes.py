@@ -8,9 +8,10 @@ from typing import Any, overload
 import numpy as np
 from attrs import evolve, field, frozen
 
+from purtree.comparing.alignment import joint_codes
 from purtree.comparing.flows import Flows, Tally
 from purtree.comparing.moves import Moves
-from purtree.data.encoding import encode_row
+from purtree.model.formulas import Bounded
 from purtree.model.regions import Region, say_guard
 from purtree.model.summaries import Outcome
 from purtree.model.tree import Tree
@@ -37,16 +38,18 @@ class Change:
         before, after: the outcomes. They are the same where only a probability changes.
         rows, weight: those of the data that lie there, if `diff` had data, and that had weights.
         move: the largest change, with its sign, in the number or the probability of a `target`.
+            It is None where an outcome is a formula.
         label: the class of that probability: of two, the event.
     """
 
     condition: str
-    before: Outcome
-    after: Outcome
+    before: Outcome | Bounded
+    after: Outcome | Bounded
     rule_before: str
     rule_after: str
     rows: int | None
     _region: Region = field(eq=False)
+    _trees: tuple[Tree, Tree] = field(eq=False)
     weight: float | None = None
     move: float | None = None
     target: str | None = None
@@ -55,7 +58,7 @@ class Change:
     probability_after: float | None = None
 
     def __contains__(self, row: Mapping[str, Any]) -> bool:
-        return encode_row(self._region.columns, row) in self._region
+        return joint_codes(self._trees, self._region.columns, row) in self._region
 
     def __repr__(self) -> str:
         outcomes = " -> ".join(dict.fromkeys(map(say_outcome, (self.before, self.after))))
@@ -144,7 +147,8 @@ class Diff(Tabular):
         return self._change(places) if isinstance(places, int) else list(map(self._change, places))
 
     def __contains__(self, row: Mapping[str, Any]) -> bool:
-        codes, leaves = encode_row(self._regions[0][0].schema.inputs, row), self._pairs.leaves
+        codes = joint_codes(self._trees, self._regions[0][0].schema.inputs, row)
+        leaves = self._pairs.leaves
         first, second = (np.array([codes in r for r in side]) for side in self._regions)
         return bool((first[leaves[:, 0]] & second[leaves[:, 1]]).any())
 
@@ -156,12 +160,12 @@ class Diff(Tabular):
             for each in (self._pairs.rows, self._pairs.weights)
         )
         moved: list[Any] = []
-        if self._moves:
+        if self._moves and i not in a.table.formulas and j not in b.table.formulas:
             target, label, before, after = self._moves.largest(i, j)
             moved = [after - before, target, *([label, before, after] * (label is not None))]
         outcomes = a.leaves[i].outcome, b.leaves[j].outcome
         rules = a.rule_names[i], b.rule_names[j]
-        return Change(str(region), *outcomes, *rules, rows, region, weight, *moved)
+        return Change(str(region), *outcomes, *rules, rows, region, self._trees, weight, *moved)
 
     def tables(self) -> list[Table]:
         """One row for each change. With data, the rules that gain or lose rows come next."""
@@ -203,7 +207,8 @@ class Diff(Tabular):
         if len(same.leaves):
             said.append(f"A probability alone changes in {same.say()}")
         if self and self._moves:
-            said.append(f"The largest move is {amount(pairs.sizes.max())}")
+            limit = "at most " * any(tree.table.formulas for tree in self._trees)
+            said.append(f"The largest move is {limit}{amount(pairs.sizes.max())}")
         return "\n".join([". ".join(said) + self._say_cut(len(self)) + ".", *self.notes])
 
     def _say_cut(self, size: int) -> str:
@@ -224,4 +229,6 @@ class Diff(Tabular):
 
 
 def _round(cell: Any, digits: int | None) -> Any:
-    return float(amount(cell, digits, thousands="")) if digits else cell
+    if isinstance(cell, Bounded):
+        return say_outcome(cell)
+    return float(amount(cell, digits, thousands="")) if digits and cell is not None else cell

@@ -5,8 +5,9 @@ from typing import Any
 
 from attrs import frozen
 
-from purtree.model.monotonicity import WAYS, Directions, Violation, directions_in, violations
+from purtree.model.monotonicity import WAYS, Directions, directions_in, violations
 from purtree.model.tree import Tree, check_tree
+from purtree.model.violations import Doubt, Violation
 from purtree.model.wording import say_outcome
 from purtree.support.display import Table, Tabular
 from purtree.support.errors import PurtreeError
@@ -14,11 +15,15 @@ from purtree.support.errors import PurtreeError
 
 @frozen(eq=False, repr=False)
 class Monotonicity(Tabular):
-    """True if the constraints hold. Otherwise `violations` has one for each column that fails."""
+    """True if the constraints hold. Otherwise `violations` has one for each column that fails.
+
+    `undecided` names those that formulas left neither proved nor broken. They make it false too.
+    """
 
     directions: Directions
     violations: tuple[Violation, ...]
     notes: tuple[str, ...]
+    undecided: tuple[str, ...] = ()
 
     @property
     def rows(self) -> tuple[dict[str, Any], dict[str, Any]] | None:
@@ -26,14 +31,14 @@ class Monotonicity(Tabular):
         return self.violations[0].rows if self.violations else None
 
     def __bool__(self) -> bool:
-        return not self.violations
+        return not (self.violations or self.undecided)
 
     def tables(self) -> list[Table]:
         """The verdict on each column, and then each violation's rows."""
-        failed = {each.column for each in self.violations}
+        failed = {each.column: "fails" for each in self.violations}
+        failed |= dict.fromkeys(self.undecided, "undecided")
         verdicts = [
-            (name, WAYS[sign], "fails" if name in failed else "proved")
-            for name, sign in self.directions
+            (name, WAYS[sign], failed.get(name, "proved")) for name, sign in self.directions
         ]
         main = Table(["column", "direction", "verdict"], verdicts, "\n".join(self.notes))
         return [main, *map(_show, self.violations)]
@@ -71,4 +76,10 @@ def check_monotonic(tree: Tree, monotonic: Mapping[str, int] | None = None) -> M
     notes = [
         "Rows with missing values are not covered where the tree blends its branches."
     ] * tree.blends
-    return Monotonicity(wanted, tuple(violations(tree.table, wanted)), tuple(notes))
+    if any(name in tree.table.operands for name, _ in wanted):
+        notes.append("Rows for which a formula overflows to infinity are not covered.")
+    found = list(violations(tree.table, wanted))
+    doubts = [each for each in found if isinstance(each, Doubt)]
+    notes += [f"For {each.column}, {each.reason}." for each in doubts]
+    broken = tuple(each for each in found if isinstance(each, Violation))
+    return Monotonicity(wanted, broken, tuple(notes), tuple(each.column for each in doubts))

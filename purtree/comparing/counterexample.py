@@ -3,20 +3,25 @@
 import math
 import warnings
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
+import numpy as np
 from attrs import frozen
 
 from purtree.model.checks import checked_claim
 from purtree.model.claims import Claim, Row
 from purtree.model.conditions import Condition
 from purtree.model.domains import between, cut
+from purtree.model.formulas import Bounded
 from purtree.model.nodes import Split, descend
+from purtree.model.ranges import outcome_range, tightened
 from purtree.model.regions import Region
 from purtree.model.solver import Solver, TooHardError, rows_meeting
 from purtree.model.summaries import Outcome, per_target
 from purtree.model.tree import Tree
 from purtree.model.values import Value, typed
+from purtree.model.witnesses import MOST_TRIED, row_at, rows_in
 from purtree.model.wording import say_name, say_outcome, say_row, say_value
 from purtree.prediction.explain import explain
 from purtree.support.errors import PurtreeWarning, check_number
@@ -65,10 +70,11 @@ def stated_claim(
 
 
 def leaves_keeping(tree: Tree, claim: Claim) -> list[bool]:
-    """Whether each leaf gives what a claim says."""
+    """Whether each leaf gives what a claim says. One whose outcome is a formula need not."""
     chances = [()] * tree.n_leaves if claim.label is None else tree.table.probabilities[0].tolist()
     return [
-        _keeps(tree, claim, leaf.outcome, p) for leaf, p in zip(tree.leaves, chances, strict=True)
+        not isinstance(leaf.outcome, Bounded) and keeps(tree, claim, leaf.outcome, p)
+        for leaf, p in zip(tree.leaves, chances, strict=True)
     ]
 
 
@@ -105,13 +111,16 @@ def _suspect(tree: Tree, claim: Claim, start: Region, *, blended: bool) -> dict[
 
     top: tuple[Region, list[str]] = start, []
     reached = (state for node, state in descend(tree.root, top, hand_down) if not node.children)
-    doubtful: list[Region] = []
-    for kept, (region, blends) in zip(leaves_keeping(tree, claim), reached, strict=True):
-        if region and not kept:
+    doubtful: list[tuple[int, Region]] = []
+    keeping = leaves_keeping(tree, claim)
+    for leaf, (region, blends) in enumerate(reached):
+        if region and not keeping[leaf]:
             lacking = (region.narrow(n, region[n] - region[n].with_missing(False)) for n in blends)
-            doubtful += filter(None, lacking) if blended else [region]
-    solver = Solver([start, *doubtful])
-    found = next(filter(None, map(solver.find, doubtful)), None)
+            doubtful += ((leaf, part) for part in (lacking if blended else [region]) if part)
+    if tree.table.has_formulas or any(each.formula is not None for each in start.columns):
+        return _real_suspect(tree, claim, doubtful)
+    solver = Solver([start, *(region for _, region in doubtful)])
+    found = next(filter(None, (solver.find(region) for _, region in doubtful)), None)
     return None if found is None else _row_in(found, tree)
 
 
@@ -121,11 +130,51 @@ def _row_in(region: Region, tree: Tree) -> dict[str, Any]:
     return {name: value for name, value in whole.items() if name in wanted or name in region.bounds}
 
 
+def _real_suspect(
+    tree: Tree, claim: Claim, doubtful: Sequence[tuple[int, Region]]
+) -> dict[str, Any] | None:
+    """The same where formulas decide. Their ranges may clear a leaf; if not, rows are tried."""
+    formulas, schema = tree.table.formulas, tree.schema
+    left = [
+        (leaf, tight)
+        for leaf, region in doubtful
+        if (tight := tightened(region))
+        and not (leaf in formulas and _surely_keeps(tree, claim, formulas[leaf], tight))
+    ]
+    solver, doubted = Solver([Region(schema), *(region for _, region in left)]), None
+    boxes = ((leaf, region, box) for leaf, region in left if (box := solver.find(region)))
+    for leaf, region, box in islice(boxes, MOST_TRIED):
+        doubted = doubted or tree.rule_names[leaf]
+        for within in (box, region):
+            rows = rows_in(region, (each.name for each in tree.table.used), within)
+            breaks = np.ones(len(next(iter(rows.values()))), bool)
+            if leaf in formulas:
+                given = formulas[leaf].values(rows.__getitem__, schema.per_day) * breaks
+                breaks = np.array([not keeps(tree, claim, x, ()) for x in given.tolist()], bool)
+            if breaks.any():
+                return row_at(schema, rows, int(breaks.argmax()))
+    if doubted:
+        raise TooHardError(
+            f"This claim can be neither proved nor broken: rule {say_name(doubted)} may break it, "
+            "but no real row could be given. A proof takes each formula for an input of its own, "
+            "so state the claim of the formulas that the rules test, or bound their inputs."
+        )
+    return None
+
+
+def _surely_keeps(tree: Tree, claim: Claim, outcome: Bounded, region: Region) -> bool:
+    low, high, _ = outcome_range(outcome, region)
+    if low > high:
+        return True
+    is_whole = claim.bounds is not None or low == high
+    return is_whole and all(keeps(tree, claim, end, ()) for end in (low, high))
+
+
 def _try_row(tree: Tree, claim: Claim, row: dict[str, Any]) -> Proof:
     with warnings.catch_warnings(action="ignore", category=PurtreeWarning):  # Of defaults.
-        found = explain(tree, dict.fromkeys(column.name for column in tree.table.tested) | row)
+        found = explain(tree, dict.fromkeys(column.name for column in tree.table.needed) | row)
     chances = found.probabilities[0] if found.probabilities else ()
-    if _keeps(tree, claim, found.outcome, chances):
+    if keeps(tree, claim, found.outcome, chances):
         return Proof()
     gets = say_outcome(found.outcome)
     if claim.label is not None:
@@ -135,7 +184,8 @@ def _try_row(tree: Tree, claim: Claim, row: dict[str, Any]) -> Proof:
     return Proof(row, found.rule, found.outcome, reason)
 
 
-def _keeps(tree: Tree, claim: Claim, outcome: Any, chances: Sequence[float]) -> bool:
+def keeps(tree: Tree, claim: Claim, outcome: Any, chances: Sequence[float]) -> bool:
+    """Whether one row's outcome, with its probabilities, is what a claim says."""
     if claim.bounds is not None:
         label = claim.label
         return (

@@ -1,28 +1,28 @@
 """`counterfactuals`: the fewest changes to a row that would give it another outcome."""
 
 import math
+import warnings
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from purtree.comparing.counterexample import leaves_keeping, stated_claim
-from purtree.comparing.nearest import nearest
+from purtree.comparing.formula_ways import changes_with_formulas
+from purtree.comparing.nearest import nearest, new_code
 from purtree.comparing.ways import Counterfactual, Counterfactuals
-from purtree.data.encoding import read_row
 from purtree.model.claims import Claim
-from purtree.model.domains import Domain, Intervals
-from purtree.model.examples import example_code, nearest_code
+from purtree.model.domains import Domain
 from purtree.model.nodes import Split
 from purtree.model.regions import leaf_regions
-from purtree.model.schema import Column
 from purtree.model.solver import TooHardError
 from purtree.model.summaries import Outcome
 from purtree.model.tree import Tree, check_tree
 from purtree.model.values import Value
-from purtree.model.wording import say_condition
-from purtree.prediction.one_row import follow
-from purtree.support.errors import PurtreeError, check_number, warn
+from purtree.model.wording import say_cell, say_condition, say_name
+from purtree.prediction.explain import explain
+from purtree.prediction.one_row import follow, outcome_for, row_values
+from purtree.support.errors import PurtreeError, PurtreeWarning, check_number, warn
 from purtree.support.numbers import counted
 
 LIMIT = 10
@@ -48,6 +48,8 @@ def counterfactuals(
         label: the class whose probability is bounded, in place of the event.
         fixed: inputs that may not change.
         limit: the most ways to give, or None for all.
+
+    With formulas, the ways are found by trial. Each is real, but there may be smaller ones.
 
     >>> tree = pt.from_rules('''purtree 2
     ...     target loan in {no, yes}
@@ -78,11 +80,18 @@ def ways_to(
 ) -> Counterfactuals:
     """`counterfactuals`, for what a claim gives or, without one, for any other outcome."""
     held = tuple(dict.fromkeys(tree.schema[name].name for name in fixed))
-    values = read_row(tree.table.tested, row)
-    codes = {column.name: column.encode(values[column.name]) for column in tree.table.tested}
+    values = row_values(tree, row)
+    codes = {column.name: column.encode(values[column.name]) for column in tree.table.used}
     _refuse_blends(tree, codes)
     own = bisect_left(tree.table.leaf_places, follow(tree, values)[0])
-    keeping = leaves_keeping(tree, goal or Claim((), (tree.leaves[own].outcome,)))
+    now = outcome_for(tree.schema, tree.leaves[own].outcome, values)
+    claim = goal or Claim((), (now,))
+    if tree.table.has_formulas:
+        _check_searchable(tree, own, goal, held)
+        found = changes_with_formulas(tree, codes, claim, bool(goal), held)
+        tried = tuple(_tried_way(tree, row, each) for each in found[:limit])
+        return Counterfactuals(tried, not any(found), tree, codes, own, now, goal, held)
+    keeping = leaves_keeping(tree, claim)
     regions = {
         leaf: region
         for leaf, region in enumerate(leaf_regions(tree.table))
@@ -98,7 +107,17 @@ def ways_to(
             raise TooHardError(f"The search for the fewest changes was given up, {cure}") from None
         warn(f"The search was given up after the first {counted(len(ways), 'way')}, {cure}")
         limit = len(ways)
-    return Counterfactuals(tuple(ways), len(ways) != limit, tree, codes, own, goal, held)
+    return Counterfactuals(tuple(ways), len(ways) != limit, tree, codes, own, now, goal, held)
+
+
+def _check_searchable(tree: Tree, own: int, goal: Claim | None, held: Iterable[str]) -> None:
+    if goal is None and own in tree.table.formulas:
+        raise PurtreeError(
+            "This row's outcome is a formula, so the least change gives another. "
+            "Say what is wanted, with at_least= or at_most=."
+        )
+    for name in (name for name in held if tree.schema[name].formula is not None):
+        raise PurtreeError(f"{name!r} is a formula. To hold it fixed, name the inputs it reads.")
 
 
 def _refuse_blends(tree: Tree, codes: Mapping[str, float]) -> None:
@@ -118,15 +137,17 @@ def _way(
     domains: Mapping[str, Domain],
 ) -> Counterfactual:
     columns = [column for column in tree.table.tested if column.name in domains]
-    changes = {c.name: c.value(_new_code(c, domains[c.name], codes[c.name])) for c in columns}
+    changes = {c.name: c.value(new_code(c, domains[c.name], codes[c.name])) for c in columns}
     conditions = {c.name: say_condition(c, domains[c.name]) for c in columns}
-    outcome, rule = tree.leaves[leaf].outcome, tree.rule_names[leaf]
+    outcome, rule = cast(Outcome, tree.leaves[leaf].outcome), tree.rule_names[leaf]
     return Counterfactual(changes, conditions, {**row, **changes}, outcome, rule, leaf)
 
 
-def _new_code(column: Column, domain: Domain, origin: float) -> float:
-    if math.isnan(origin) or not domain.size or column.kind == "category":
-        return example_code(column, domain)
-    if isinstance(domain, Intervals):
-        return nearest_code(column, domain, origin)
-    return min(domain.codes, key=lambda code: abs(code - origin))
+def _tried_way(tree: Tree, row: Mapping[str, Any], codes: Mapping[str, float]) -> Counterfactual:
+    """A way that was found by trial, so that only its own values are known to do."""
+    columns = [column for column in tree.table.needed if column.name in codes]
+    changes = {column.name: column.value(codes[column.name]) for column in columns}
+    conditions = {c.name: f"{say_name(c.name)} is {say_cell(c, changes[c.name])}" for c in columns}
+    with warnings.catch_warnings(action="ignore", category=PurtreeWarning):  # Of defaults, again.
+        found = explain(tree, changed := {**row, **changes})
+    return Counterfactual(changes, conditions, changed, found.outcome, found.rule, found.leaf)

@@ -1,17 +1,21 @@
 """Two trees compared by meaning: the regions in which their outcomes or probabilities differ."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
-from purtree.comparing.alignment import divider, joint_schema
+from purtree.comparing.alignment import divider, joint_schema, told_apart
 from purtree.comparing.changes import Diff, Pairs
 from purtree.comparing.flows import tally
 from purtree.comparing.moves import Moves, moves_between
+from purtree.model.derivation import meaning
+from purtree.model.formulas import Bounded
 from purtree.model.nodes import Leaf, descend
 from purtree.model.overlaps import Divide, overlaps
-from purtree.model.regions import Region
+from purtree.model.ranges import Range, outcome_range
+from purtree.model.regions import Region, leaf_regions
 from purtree.model.schema import Schema
 from purtree.model.solver import Solver
 from purtree.model.tree import Tree, check_tree
@@ -39,7 +43,8 @@ def diff(
 
     The schemas may differ: columns are matched by name, and a category that only one tree knows
     is a missing value to the other, as it is in scoring. A row that a tree blends, or refuses for
-    a `required` input, lies in no region.
+    a `required` input, lies in no region. A formula is taken for an input of its own, and one that
+    is defined otherwise in the two trees for two, so a region on formulas may hold no row.
 
     Args:
         data: rows to count in each region and each pair of rules. They are weighed by the trees'
@@ -60,6 +65,7 @@ def diff(
     moves = moves_between(a, b, probabilities=on == "all")
     if moves.of_probabilities and tolerance >= 1:
         raise PurtreeError("tolerance must be below 1 for probabilities. Write 5% as 0.05.")
+    a, b, redefined = told_apart(a, b)
     schema = joint_schema(a, b)
     divide_a, divide_b = divider(a, schema), divider(b, schema)
     regions = _leaf_regions(a, divide_a, schema), _leaf_regions(b, divide_b, schema)
@@ -72,6 +78,7 @@ def diff(
         pairs = pairs.take(np.flatnonzero(real))
     counted = None if data is None else tally(a, b, schema, data)
     notes = (
+        *redefined,
         *_causes(a, b, pairs, moves),
         *_omissions(a, b, tolerance if moves else 0),
         *(counted.notes if counted else ()),
@@ -88,6 +95,8 @@ def _changed(a: Tree, b: Tree, leaves: Ints, moves: Moves, tolerance: float) -> 
     """Of some pairs of leaves, those that differ."""
     sizes, moved = moves.measure(leaves, tolerance)
     if moves and not moves.of_probabilities:
+        for at, size in _formula_moves(a, b, leaves):
+            sizes[at], moved[at] = size, size > tolerance
         return Pairs(leaves, moved, sizes).take(moved)
     numbers: dict[object, int] = {}
     before, after = (
@@ -98,11 +107,38 @@ def _changed(a: Tree, b: Tree, leaves: Ints, moves: Moves, tolerance: float) -> 
     return Pairs(leaves, new_outcome, sizes).take(new_outcome | moved)
 
 
+def _formula_moves(a: Tree, b: Tree, leaves: Ints) -> Iterator[tuple[int, float]]:
+    """The place of each pair of leaves that has a formula, and the most that its number moves."""
+    if not (a.table.formulas or b.table.formulas):
+        return
+    olds, news = (list(map(partial(_known, t), t.leaves, leaf_regions(t.table))) for t in (a, b))
+    for at, (i, j) in enumerate(leaves.tolist()):
+        if i in a.table.formulas or j in b.table.formulas:
+            (old, before), (new, after) = olds[i], news[j]
+            yield (
+                at,
+                0.0 if old == new else max(after.high - before.low, before.high - after.low, 0),
+            )
+
+
+def _known(tree: Tree, leaf: Leaf, region: Region) -> tuple[object, Range]:
+    """A key that is equal only for outcomes which always agree, and the outcome's range."""
+    outcome: Any = leaf.outcome
+    if not isinstance(outcome, Bounded):
+        return outcome, Range(outcome, outcome)
+    key = meaning(tree.schema, outcome.formula), outcome.low, outcome.high, outcome.instead
+    return key, outcome_range(outcome, region)
+
+
 def _causes(a: Tree, b: Tree, pairs: Pairs, moves: Moves) -> Iterator[str]:
     """What differs apart from the rules and their counts."""
     first, second = (", ".join(repr(each.name) for each in t.schema.targets) for t in (a, b))
     if first != second:
         yield f"The first tree predicts {first}, and the second {second}."
+    if len(pairs.leaves) and (a.table.lets or b.table.lets):
+        yield "Each formula is taken for an input of its own, so a region may hold no real row."
+    if len(pairs.leaves) and (a.table.formulas or b.table.formulas):
+        yield "Where an outcome is a formula, some of a region's rows may keep their number."
     if (a.decision.cutoff, a.decision.costs) != (b.decision.cutoff, b.decision.costs):
         yield "The cut-off or the costs differ. Each rule gives the outcome that it states."
     if not moves.of_probabilities:
@@ -121,8 +157,8 @@ def _omissions(a: Tree, b: Tree, tolerance: float) -> Iterator[str]:
     if tolerance:
         yield f"A move of up to {say_number(tolerance)} is not counted as a change."
     for which, tree, other in (("first", a, b), ("second", b, a)):
-        for column in tree.table.tested:
-            if column.required and column not in other.table.tested:
+        for column in tree.table.needed:
+            if column.required and column not in other.table.needed:
                 name = column.name
                 yield f"The {which} tree requires {name!r}: rows that it refuses are not compared."
     if a.blends or b.blends:

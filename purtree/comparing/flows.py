@@ -14,7 +14,7 @@ from purtree.data.roles import read_weights
 from purtree.data.sources.frames import table_of
 from purtree.model.schema import Schema
 from purtree.model.tree import Tree
-from purtree.prediction.find_leaves import Codes, find_ends
+from purtree.prediction.inputs import Inputs
 from purtree.support.arrays import Array, Floats, Ints
 from purtree.support.display import Table, Tabular
 
@@ -106,6 +106,8 @@ class Tally:
 def tally(a: Tree, b: Tree, joint: Schema, data: Any) -> Tally:
     """Send rows down both trees. One that either tree blends is left out."""
     table = table_of(data)
+    brought = {column.name for column in a.table.needed + b.table.needed}
+    joint = evolve(joint, inputs=[column for column in joint.inputs if column.name in brought])
     codes = encode(joint.inputs, table)
     firsts, seconds = _ends(a, joint, codes), _ends(b, joint, codes)
     kept, notes = np.minimum(firsts, seconds) >= 0, []
@@ -130,7 +132,7 @@ def _ends(tree: Tree, joint: Schema, codes: Floats) -> Ints:
     """The leaf that each row of the joint columns' codes reaches, or -1 if it is blended."""
     own = [
         recode(column, joint[column.name], codes[joint.index(column.name)])
-        for column in tree.table.tested
+        for column in tree.table.needed
     ]
-    ends = find_ends(tree.table, Codes(own, codes.shape[1]), pinned=False, n_jobs=1)
+    ends = Inputs.of(tree.table, own, codes.shape[1]).ends(pinned=False)
     return np.where(ends < tree.n_leaves, ends, -1)

@@ -13,8 +13,10 @@ from itertools import count
 from typing import NamedTuple, TypeAlias
 
 from purtree.comparing.axis import Axis
-from purtree.model.domains import Domain
+from purtree.model.domains import Domain, Intervals
+from purtree.model.examples import example_code, nearest_code
 from purtree.model.regions import Region
+from purtree.model.schema import Column
 from purtree.model.solver import Clause, Solver, bounded, branches
 
 Way: TypeAlias = tuple[int, dict[str, Domain]]
@@ -125,3 +127,12 @@ def _broken(
                 break
         else:
             yield tuple((c, allowed[c] & atoms) for c, atoms in clause if allowed[c] & atoms)
+
+
+def new_code(column: Column, domain: Domain, origin: float) -> float:
+    """The code in a domain that is the least change from `origin`."""
+    if math.isnan(origin) or not domain.size or column.kind == "category":
+        return example_code(column, domain)
+    if isinstance(domain, Intervals):
+        return nearest_code(column, domain, origin)
+    return min(domain.codes, key=lambda code: abs(code - origin))

@@ -42,7 +42,7 @@ class Counterfactuals(Tabular):
     """A sequence of `Counterfactual`s, the smallest first; false if no change gives the outcome.
 
     A row that already has the outcome has one way, with no changes. It is `complete` unless the
-    search stopped at its limit.
+    search stopped at its limit, or found its ways by trial, as it does with formulas.
     """
 
     _ways: tuple[Counterfactual, ...]
@@ -50,6 +50,7 @@ class Counterfactuals(Tabular):
     _tree: Tree
     _codes: Mapping[str, float]
     _leaf: int
+    _outcome: Outcome
     _goal: Claim | None
     _fixed: tuple[str, ...]
     _in_words: bool = True
@@ -101,7 +102,7 @@ class Counterfactuals(Tabular):
         tree, numbers = self._tree, self._tree.schema.task == "regression"
         now = (
             f"{', '.join(target.name for target in tree.schema.targets)} is "
-            f"{self._say(tree.leaves[self._leaf].outcome)}, by rule {tree.rule_names[self._leaf]}"
+            f"{self._say(self._outcome)}, by rule {tree.rule_names[self._leaf]}"
         )
         goal = self._goal.say_gives(numbers=numbers) if self._goal else "another outcome"
         now += "".join(f", and the probability is {amount(p)}" for p in self._chance(self._leaf))
@@ -111,6 +112,8 @@ class Counterfactuals(Tabular):
         if not self[0].changes:
             return f"{now}.\nIt takes no change to give {goal}."
         fewest = counted(len(self[0].changes), "change")
+        if tree.table.has_formulas:
+            return f"{now}.\nBy trial, these ways give {goal}{fixed}. There may be others."
         more = " There may be more ways." * (not self.complete)
         return f"{now}.\nIt takes {fewest} to give {goal}{fixed}.{more}"
 

@@ -17,6 +17,7 @@ from purtree.growing.sample import Attributes, Choose
 from purtree.growing.tree_generate import tree_generate
 from purtree.model.criteria import Criterion
 from purtree.model.factors import factors_for
+from purtree.model.ranges import implied
 from purtree.model.tree import Tree, sound_tree
 from purtree.support import progress
 from purtree.support.recursion import run
@@ -54,7 +55,7 @@ def grow(
             advance = stack.enter_context(progress.bar("Growing", data.weights.sum()))
             choose = stopping.reported(choose, advance)
         d = splitter.everything()
-        root = run(tree_generate(d, attributes_of(data), choose, data.schema.targets))
+        root = run(tree_generate(d, attributes_of(data, recipe), choose, data.schema.targets))
     root = collapse_idle(root, data.schema.targets) if recipe.quinlan else root
     return sound_tree(
         schema=data.schema,
@@ -65,9 +66,13 @@ def grow(
     )
 
 
-def attributes_of(data: Dataset) -> Attributes:
-    """Every attribute."""
-    return frozenset([column.name for column in data.schema.inputs])
+def attributes_of(data: Dataset, recipe: Recipe = CART) -> Attributes:
+    """Every attribute, but for a formula that may move either way with a constrained input."""
+    names = frozenset([column.name for column in data.schema.inputs])
+    if not recipe.monotonic:
+        return names
+    ways = implied(data.schema, dict(recipe.monotonic))
+    return names - {name for name, way in ways.items() if way is None}
 
 
 def way_of_choosing(splitter: "Splitter", criterion: Criterion, validation: Any) -> Choose:

@@ -22,9 +22,10 @@ from purtree.model.monotonicity import (
     Monotonic,
     as_directions,
     directions_in,
-    event_place,
 )
+from purtree.model.ranges import implied
 from purtree.model.schema import Schema
+from purtree.model.violations import event_place
 from purtree.support.errors import PurtreeError, check_choice, check_number, suggest
 
 P = ParamSpec("P")
@@ -194,8 +195,13 @@ def criterion_for(recipe: Recipe, schema: Schema) -> Criterion:
 
 
 def rising_in_last(recipe: Recipe, schema: Schema) -> dict[str, int]:
-    """The constraints on a number or on the last class, which is what the search measures."""
+    """The constraints on a number or on the last class, which is what the search measures.
+
+    A formula that reads a constrained input is constrained too.
+    """
     if not recipe.monotonic:
         return {}
     way = -1 if schema.targets[0].categorical and event_place(schema.targets[0]) == 0 else 1
-    return {name: way * sign for name, sign in recipe.monotonic}
+    return {
+        name: way * sign for name, sign in implied(schema, dict(recipe.monotonic)).items() if sign
+    }

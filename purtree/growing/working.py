@@ -103,7 +103,7 @@ def working(
     check_data(data)
     criterion = criterion_for(recipe, data.schema)
     data = weigh_classes(data, recipe.class_weight)
-    splitter, attributes = Splitter(data, recipe, criterion), attributes_of(data)
+    splitter, attributes = Splitter(data, recipe, criterion), attributes_of(data, recipe)
     choose = way_of_choosing(splitter, criterion, validation)
     name = criterion.name if criterion.impurity else criterion.loss
 

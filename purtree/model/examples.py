@@ -12,8 +12,12 @@ from purtree.support.numbers import MOST_DIGITS
 
 
 def example_value(column: Column, domain: Domain) -> Value | date | None:
-    """A value in `domain`. Beyond the calendar, a day or a time is infinite."""
-    code = example_code(column, domain)
+    """A value in `domain`."""
+    return value_of(column, example_code(column, domain))
+
+
+def value_of(column: Column, code: float) -> Value | date | None:
+    """What a code stands for. Beyond the calendar, a day or a time is infinite."""
     try:
         return column.value(code)
     except OverflowError:

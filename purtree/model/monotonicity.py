@@ -10,21 +10,18 @@ from itertools import islice, pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
-from attrs import evolve, frozen
-from toolz import keymap
 
-from purtree.model.conditions import renamed
+from purtree.model.derivation import raw
 from purtree.model.domains import Categories
+from purtree.model.formula_monotonicity import formula_violations
 from purtree.model.node_table import NodeTable
 from purtree.model.nodes import Leaf, Node, Split, fold, is_listed
 from purtree.model.overlaps import overlaps
 from purtree.model.regions import Region, leaf_regions
-from purtree.model.schema import Column, Schema
-from purtree.model.solver import Solver
-from purtree.model.wording import say_cell, say_name, say_outcome
-from purtree.support.arrays import Floats
+from purtree.model.schema import Schema
+from purtree.model.solver import Solver, TooHardError
+from purtree.model.violations import Doubt, Met, Violation, answers_of, slack_of, twins, violation
 from purtree.support.errors import PurtreeError, check_choice
-from purtree.support.ties import TOLERANCE
 
 Directions: TypeAlias = tuple[tuple[str, int], ...]
 """Inputs, each with +1 if the answer may only rise with it, or -1 if it may only fall."""
@@ -62,27 +59,16 @@ def directions_in(schema: Schema, monotonic: Monotonic) -> Directions:
     return tuple((column.name, signs[column.name]) for column in columns)
 
 
-@frozen(eq=False)
-class Violation:
-    """Two `rows` that differ only in `column`, the lower first, and the `rules` that they meet.
-
-    `probabilities` are those of the event; a regression tree has none. The two rules read
-    only the `tested` inputs, so the others may hold anything. `reason` says it all as a clause.
-    """
-
-    column: str
-    tested: tuple[str, ...]
-    rows: tuple[dict[str, Any], dict[str, Any]]
-    rules: tuple[str, str]
-    outcomes: tuple[Any, Any]
-    probabilities: tuple[float, float] | None
-    reason: str
-
-
 class NotMonotonicError(PurtreeError):
     """A tree would break a constraint that it claims. It carries the `violation`."""
 
     violation: Violation
+
+
+class UnprovedError(TooHardError, NotMonotonicError):
+    """A constraint can be neither proved nor broken. Its `violation` is only a `Doubt`."""
+
+    violation: Any
 
 
 def refuse_violations(table: NodeTable, wanted: Directions) -> None:
@@ -93,32 +79,39 @@ def refuse_violations(table: NodeTable, wanted: Directions) -> None:
             "Give missing values one branch, as pin_missing does."
         )
     for found in violations(table, wanted):
-        error = NotMonotonicError(
-            f"The tree would not be monotonic in {found.column!r}: {found.reason}."
-        )
+        kind = UnprovedError if isinstance(found, Doubt) else NotMonotonicError
+        fault = "cannot be proved" if isinstance(found, Doubt) else "would not be"
+        error: Any = kind(f"The tree {fault} monotonic in {found.column!r}: {found.reason}.")
         error.violation = found
         raise error
 
 
-def violations(table: NodeTable, wanted: Directions) -> Iterator[Violation]:
-    """Two rows for each of these constraints that a tree breaks."""
+def violations(table: NodeTable, wanted: Directions) -> Iterator[Violation | Doubt]:
+    """Two rows for each of these constraints that a tree breaks; a doubt for any undecided."""
     doubtful = in_doubt(table, wanted)
     regions = list(leaf_regions(table)) if doubtful else []
     for name, sign in doubtful:
+        if table.has_formulas:
+            yield from formula_violations(table, regions, name, sign)
+            continue
         pairs = _reversals(table, regions, name, sign)
         for low, high, lower, upper in islice(_meetings(regions, name, pairs), 1):
-            yield _violation(table, name, low, high, lower, upper)
+            rows = _example(table, low, lower), _example(table, high, upper)
+            yield violation(table, name, lower.bounds, *rows)
 
 
 def in_doubt(table: NodeTable, wanted: Directions) -> Directions:
     """The constraints for which some split has a higher answer on its lower side.
 
     That breaks one only if the two leaves meet. The others hold: two rows part at such a split.
+    That cannot be said of an input that a formula reads, or where an outcome is a formula.
     """
     if not wanted:
         return ()
-    signs, doubtful, slack = dict(wanted), set(), _slack(table)
-    answers = _answers(table).tolist()
+    if table.formulas:
+        return wanted
+    signs, doubtful, slack = dict(wanted), set(table.operands), slack_of(table)
+    answers = answers_of(table).tolist()
 
     def extremes(node: Node, below: list[Any]) -> tuple[list[float], list[float]]:
         if isinstance(node, Leaf):  # A fold meets the last leaf first.
@@ -140,29 +133,11 @@ def in_doubt(table: NodeTable, wanted: Directions) -> Directions:
     return tuple(each for each in wanted if each[0] in doubtful)
 
 
-def _answers(table: NodeTable) -> Floats:
-    """For each leaf, the numbers that must move one way."""
-    if table.schema.task == "regression":
-        return table.outcomes
-    event = event_place(table.schema.targets[0])
-    return np.column_stack([table.leaf_codes[0] == event, table.probabilities[0][:, event]])
-
-
-def event_place(target: Column) -> int:
-    """The place of the class whose probability a constraint is about."""
-    return 0 if target.event_class is None else target.place(target.event_class)
-
-
-def _slack(table: NodeTable) -> float:
-    """The rounding error of an answer. A probability is worked out; a number is as written."""
-    return TOLERANCE if table.schema.task == "classification" else 0.0
-
-
 def _reversals(
     table: NodeTable, regions: list[Region], name: str, sign: int
 ) -> Iterator[tuple[int, int]]:
     """Pairs of leaves where raising the column alone may lead from a higher answer to a lower."""
-    answers, slack = sign * _answers(table), _slack(table)
+    answers, slack = sign * answers_of(table), slack_of(table)
     firsts, lasts = np.array([region[name].extent for region in regions]).T
 
     def divide(split: Split, region: Region) -> list[Region]:
@@ -187,12 +162,10 @@ def _meetings(
                 upper = Categories(frozenset([max(upper.codes)]))
             yield low, high, shared.replace(name, regions[low][name]), shared.replace(name, upper)
         return
-    # The two rows are one with a twin of the column. If any two break the order, two neighbours do.
+    # If any two rows break the order, two neighbours do.
     schema, atoms = regions[0].schema, Solver(regions).atoms_of(name)
-    twin = "_" * (1 + max(len(column.name) for column in schema.inputs + schema.targets))
-    both = Schema([*schema.inputs, evolve(schema[name], name=twin)], schema.targets)
-    lows = [evolve(region, schema=both) for region in regions]
-    highs = _with_twin(regions, both, name, twin)
+    names, lows, highs = twins(regions, [name])
+    both, twin = lows[0].schema, names[name]
     steps = [Region(both, {name: lower, twin: upper}) for lower, upper in pairwise(atoms)]
     solver = Solver([*lows, *highs, *steps])
     for low, high in pairs:
@@ -206,38 +179,7 @@ def _meetings(
                 yield low, high, lower, lower.replace(name, found[twin])
 
 
-def _with_twin(regions: list[Region], schema: Schema, name: str, twin: str) -> list[Region]:
-    def new_name(old: str) -> str:
-        return twin if old == name else old
-
-    conditions = {id(each): each for region in regions for each in region.met + region.failed}
-    twins = {key: renamed(each, new_name) for key, each in conditions.items()}
-    return [
-        Region(
-            schema,
-            keymap(new_name, r.bounds),
-            *(tuple(twins[id(c)] for c in side) for side in (r.met, r.failed)),
-        )
-        for r in regions
-    ]
-
-
-def _violation(
-    table: NodeTable, name: str, low: int, high: int, lower: Region, upper: Region
-) -> Violation:
-    first, second = lower.example(whole=True), upper.example(whole=True)
-    rules = table.rule_names[low], table.rule_names[high]
-    outcomes = table.leaves[low].outcome, table.leaves[high].outcome
-    what, before, after, chances = "the outcome", *map(say_outcome, outcomes), None
-    if table.schema.task == "classification":
-        event = event_place(table.schema.targets[0])
-        chances = tuple(table.probabilities[0][[low, high], event].tolist())
-        if before == after:
-            what = f"the probability of {say_outcome(table.schema.targets[0].levels[event])}"
-            before, after = (f"{each:.4g}" for each in chances)
-    start, stop = (say_cell(table.schema[name], row[name]) for row in (first, second))
-    reason = (
-        f"as {say_name(name)} alone goes from {start} to {stop}, {what} goes from {before} "
-        f"(rule {say_name(rules[0])}) to {after} (rule {say_name(rules[1])})"
-    )
-    return Violation(name, tuple(lower.bounds), (first, second), rules, outcomes, chances, reason)
+def _example(table: NodeTable, leaf: int, region: Region) -> Met:
+    whole = region.example(whole=True)
+    row = {column.name: whole[column.name] for column in raw(table.schema.inputs)}
+    return row, leaf, table.leaves[leaf].outcome

@@ -123,7 +123,8 @@ class NodeTable:
     @cached_property
     def operands(self) -> frozenset[str]:
         """The names that any of those formulas read."""
-        terms: list[Any] = [each.formula for each in (*self.lets, *self.formulas.values())]
+        terms: list[Any] = [each.formula for each in self.lets]
+        terms += [each.formula for each in self.formulas.values()]
         return frozenset(name for term in terms for name in names_in(term))
 
     @cached_property

@@ -9,6 +9,7 @@ from purtree.model.criteria import Criterion
 from purtree.model.monotonicity import NotMonotonicError
 from purtree.model.nodes import Node, Split, from_walk
 from purtree.model.tree import Tree, fields_of, sound_tree
+from purtree.model.violations import Doubt
 from purtree.support.errors import PurtreeError, warn
 
 
@@ -29,7 +30,8 @@ def edited(tree: Tree, root: Node, **changes: Any) -> Tree:
             return evolve(tree, root=root, monotonic=monotonic, **changes)
         except NotMonotonicError as error:
             broken = error.violation
-            warn(f"The tree is no longer monotonic in {broken.column!r}: {broken.reason}.")
+            state = "can no longer be proved" if isinstance(broken, Doubt) else "is no longer"
+            warn(f"The tree {state} monotonic in {broken.column!r}: {broken.reason}.")
             del monotonic[broken.column]
     return tree
 

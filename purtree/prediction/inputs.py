@@ -29,7 +29,7 @@ class Inputs:
 
     @classmethod
     def among(cls, table: NodeTable, data: Dataset) -> "Inputs":
-        """From rows that have the tree's raw inputs, though perhaps not its formulas or defaults."""
+        """From rows that have the tree's raw inputs, if not its formulas or its defaults."""
         return cls.of(table, [data.x[data.schema.index(c.name)] for c in table.needed], len(data))
 
     @property

@@ -36,7 +36,7 @@ def predict_one(tree: Tree, row: Mapping[str, Any]) -> Outcome:
             return as_outcome(blend_outcomes(tree, share_one(tree, values))[0].tolist())
         node = node.children[child]
     outcome = node.outcome
-    return outcome_for(tree.schema, outcome, values) if type(outcome) is Bounded else outcome
+    return outcome_for(tree.schema, outcome, values) if isinstance(outcome, Bounded) else outcome
 
 
 def row_values(tree: Tree, row: Mapping[str, Any]) -> Mapping[str, Any]:
