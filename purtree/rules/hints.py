@@ -54,7 +54,7 @@ def unexpected(
         )
     if found.type in OPERATORS | {"EQUAL"}:
         return _stray_sign(text, previous, found, expected)
-    if {"WITHIN", "STAR"} <= expected and found.type in ("_NL", "$END", "LSQB"):
+    if "WITHIN" in expected and "QUOTED" not in expected and found.type in ("_NL", "$END", "LSQB"):
         return Fault(_NO_BOUNDS, found.start_pos)
     if {"WITHIN", "STAR", "_NL"} <= expected:  # An outcome is seldom the start of a formula.
         expected = expected - {"WITHIN", "LPAR", *OPERATORS}
@@ -115,6 +115,8 @@ def _hint(previous: Token, found: Token, expected: set[str], words: Mapping[str,
         return _NO_ELSE_IF
     if "IS" in expected and found.type in ("THEN", "AND", "OR"):
         return " Each comparison names its input. For one of several values, write `x in {a, b}`."
+    if "ORDER" in expected and found.type == "NUMBER" and found[0] in "+-":
+        return _NAME_IT
     if previous.type == "LET" and found.type == "WORD":
         return " A `let` stands in the header, before the first rule."
     if found.type == "END" and previous.type == "_NL":

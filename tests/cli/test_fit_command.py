@@ -166,3 +166,18 @@ def test_a_limit_keeps_a_split_that_only_ranks(run, option, seed, n):
     assert (
         pt.from_rules(run(f"fit health.csv -t state {option}").stdout).root.test.column == "smoker"
     )
+
+
+def test_let_offers_a_formula_to_test(run):
+    debt, income = np.random.default_rng(0).integers(1, 100, (2, 300))
+    lines = [f"{d},{i},{'high' if d > i else 'low'}\n" for d, i in zip(debt, income, strict=True)]
+    Path("t.csv").write_text("debt,income,risk\n" + "".join(lines))
+    lets = "--let 'burden = debt / income' --let 'twice=2*burden'"
+    run(f"fit t.csv -t risk -o t.rules --recipe cart {lets}")
+    assert "\nlet burden = debt / income\n" in Path("t.rules").read_text()
+    assert run("predict t.rules t.csv").stdout.split()[1:] == [s.split(",")[2][:-1] for s in lines]
+    assert "Did you mean" in run("fit t.csv -t risk --let 'b = dept / 2'", status=1).stderr
+
+
+def test_formulas_are_not_for_a_classic_recipe(run):
+    assert "--formulas" in run("fit loans.csv -t loan --formulas --recipe id3", status=2).stderr
