@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 from attrs import frozen
 
+from purtree.data.encoding import read_row
 from purtree.drawing.bars import scales
 from purtree.drawing.faces import Face, face_of, legend_of, notes_on
 from purtree.drawing.labels import label, plain, wrap
+from purtree.model.derivation import behind, raw, with_lets
 from purtree.model.domains import Categories, Domain
 from purtree.model.nodes import Leaf, Node, Split, descend, is_listed, listed_rules, walk
 from purtree.model.real_counts import real_counts
@@ -17,7 +19,6 @@ from purtree.model.regions import Region
 from purtree.model.schema import Column
 from purtree.model.tree import Tree, check_tree
 from purtree.model.wording import say_condition
-from purtree.prediction.one_row import row_values
 from purtree.support.errors import check_number
 from purtree.support.numbers import counted
 
@@ -80,7 +81,7 @@ def sketch(
     check_number("max_depth", max_depth, 0, whole=True)
     shown = real_counts(tree)
     scaled = scales(shown)
-    cards = list(_cards(shown, scaled, max_depth, None if row is None else row_values(tree, row)))
+    cards = list(_cards(shown, scaled, max_depth, row))
     notes = notes_on(tree, shown, scaled)
     if hidden := sum(card.hidden for card in cards):
         notes.append(
@@ -137,7 +138,7 @@ def _below(
         yield from _listed(tree, split, at, index, row)
         return
     column = tree.schema[split.test.column]
-    taken = split.branch(row) if row is not None and at.lit else -1
+    taken = split.branch(_read(tree, [column], row)) if row is not None and at.lit else -1
     parts = zip(split.domains(column), at.region.divide(split, blended=True), strict=True)
     for child, (domain, region) in enumerate(parts):
         branch = _branch(column, domain, at.region[column.name] & domain)
@@ -149,12 +150,18 @@ def _below(
 def _listed(
     tree: Tree, split: Split, at: _Place, index: int, row: Mapping[str, Any] | None
 ) -> Iterator[_Place]:
-    values = row if at.lit else None
+    values = _read(tree, tree.table.tested, row) if row is not None and at.lit else None
     for number, (condition, child) in enumerate(listed_rules(split), 1):
         lit = values is not None and (condition is None or condition.fits(values))
         words = "else" if condition is None else f"{number}. {condition.say()}"
         yield _Place(child, index, Branch(words, wrap(words), ""), at.depth + 1, at.region, lit)
         values = None if lit else values
+
+
+def _read(tree: Tree, columns: Sequence[Column], row: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A row's values in some columns. It need hold only what these depend on."""
+    used = behind(tree.schema, (column.name for column in columns))
+    return with_lets(tree.schema, used, read_row(raw(used), row))
 
 
 def _branch(column: Column, domain: Domain, reached: Domain) -> Branch:

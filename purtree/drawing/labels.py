@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from purtree.model.domains import Domain, Intervals
-from purtree.model.formulas import Bounded
+from purtree.model.formulas import Bounded, Formula
 from purtree.model.schema import Column
 from purtree.model.summaries import Summary
 from purtree.model.values import Value
-from purtree.model.wording import FORMS, comparison_of, say_bounds, say_formula, say_value
+from purtree.model.wording import comparison_of, say_bounds, say_formula, say_value
 from purtree.support.display import text_width
 from purtree.support.numbers import amount, counted
 
@@ -40,8 +40,11 @@ def wrap(text: str) -> list[str]:
 
 def stacked(outcome: Bounded) -> str:
     """A formula with a line for each term of a sum, and then its bounds."""
-    formula = say_formula(outcome.formula, forms={**FORMS, "+": "{0}\n+ {1}", "-": "{0}\n- {1}"})
-    return "\n".join([formula, say_bounds(outcome).replace(" or ", "\nor ")])
+    term, lines = outcome.formula, [say_bounds(outcome).replace(" or ", "\nor ")]
+    while isinstance(term, Formula) and term.operator in ("+", "-"):
+        lines.append(say_formula(Formula(term.operator, [0, term.operands[1]])).removeprefix("0 "))
+        term = term.operands[0]
+    return "\n".join([say_formula(term), *reversed(lines)])
 
 
 def pack(items: Iterable[T], size: Callable[[T], float], room: float) -> list[list[T]]:

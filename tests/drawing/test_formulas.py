@@ -11,7 +11,7 @@ def test_a_card_has_a_line_for_each_term_and_the_key_has_the_definitions():
     texts = [each.text for each in ElementTree.fromstring(pt.to_svg(TREE)).findall(".//{*}text")]
     start = texts.index("52000")
     assert texts[start + 1 : start + 4] == ["+ 85 * area", "- 310 * age", "within 60000 to 240000"]
-    assert {"71,000 ± 9,000 · rmse 2,500 · 40 rows", *LETS} <= set(texts)
+    assert {"71,000 ± 9,000 · rmse 2,500 · 40 rows", "- abs(age - 5)", *LETS} <= set(texts)
     assert r"52000\n+ 85 * area\n- 310 * age" in pt.to_dot(TREE)
 
 
