@@ -72,7 +72,8 @@ def told_apart(a: Tree, b: Tree) -> tuple[Tree, Tree, list[str]]:
 def joint_schema(a: Tree, b: Tree) -> Schema:
     """The columns that either tree uses, with every value that both trees accept.
 
-    A formula is an input of its own here. One tree's input may be the other's target, so the schema's target is neither.
+    One tree's input may be the other's target, so the schema's target is neither. A formula is an
+    input of its own here.
     """
     joint: dict[str, Column] = {}
     for own in a.table.used + b.table.used:

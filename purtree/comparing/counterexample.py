@@ -151,8 +151,9 @@ def _real_suspect(
             if leaf in formulas:
                 given = formulas[leaf].values(rows.__getitem__, schema.per_day) * breaks
                 breaks = np.array([not keeps(tree, claim, x, ()) for x in given.tolist()], bool)
-            if breaks.any():
-                return row_at(schema, rows, int(breaks.argmax()))
+            for at in np.flatnonzero(breaks)[:1]:
+                if not _try_row(tree, claim, row := row_at(schema, rows, int(at))):
+                    return row
     if doubted:
         raise TooHardError(
             f"This claim can be neither proved nor broken: rule {say_name(doubted)} may break it, "

@@ -88,4 +88,4 @@ def _round_codes(column: Column, edge: float, origin: float) -> list[float]:
     edge = significant(edge, _DIGITS) if column.kind == "number" else edge
     cuts = [column.cut(edge, strict=strict) for strict in (edge > origin, edge <= origin)]
     beyond = (between(at, TOP) if edge > origin else between(BOTTOM, at) for at in cuts)
-    return [nearest_code(column, domain, origin) for domain in beyond if origin not in domain]
+    return [*(nearest_code(column, each, origin) for each in beyond if origin not in each), edge]

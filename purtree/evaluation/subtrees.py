@@ -3,7 +3,7 @@
 A row that reaches a leaf of the whole tree is answered, in a cut tree, by the highest node above
 that leaf which was cut. So the rows are sent down once, and the rest is a look-up. A blended
 answer comes from several leaves, so a tree that blends has each subtree tried whole, as has any
-whose outcomes are formulas, or that is scored by a function.
+that is scored by a function.
 """
 
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from purtree.model.nodes import summary_of
 from purtree.model.rebuilding import cut_back
 from purtree.model.row_errors import RowError, row_error
 from purtree.model.tree import Tree
-from purtree.prediction.inputs import Inputs
+from purtree.prediction.find_leaves import find_leaves
 from purtree.pruning.cost_complexity import prune
 from purtree.pruning.gains import PruningLoss, node_losses
 from purtree.pruning.path import cut_alphas, pruning_path, turning_points
@@ -55,7 +55,7 @@ def try_cuttings(
     """For each cutting, the `score` and the number of leaves that `cutting(tree)` has."""
     table, losses, reached = tree.table, node_losses(tree, None), _reached(tree, test)
     places, parents = np.arange(len(table.nodes)), np.array(table.parents[1:], np.int64)
-    named = MEASURES[scoring] if isinstance(scoring, str) and not _tried_whole(tree) else None
+    named = MEASURES[scoring] if isinstance(scoring, str) and not tree.blends else None
     chances = _node_chances(tree) if named and named.of_chances else []
 
     def measure(splitting: Array) -> tuple[float, int]:
@@ -93,7 +93,7 @@ def errors_at(
     base = np.zeros(len(test))
     if error.of_chances:
         base = row_errors(truncate(tree, max_depth=0), test, error)
-    if _tried_whole(tree):
+    if tree.blends:
         return _errors_of_whole_trees(tree, loss, alphas, test, error, base)
     answers = _node_chances(tree) if error.of_chances else tree.table.node_codes
     parents, size = np.array(tree.table.parents), len(alphas)
@@ -130,10 +130,6 @@ def row_errors(tree: Tree, test: Dataset, error: RowError) -> Floats:
     )
 
 
-def _tried_whole(tree: Tree) -> bool:
-    return tree.blends or bool(tree.table.formulas)
-
-
 def _node_chances(tree: Tree) -> list[Floats]:
     """For each target, the probabilities that each node would give as a leaf."""
     leaves = [tree.table.as_leaf(node) for node in tree.table.nodes]
@@ -145,4 +141,4 @@ def _node_chances(tree: Tree) -> list[Floats]:
 
 def _reached(tree: Tree, data: Dataset) -> Ints:
     """The place of the leaf at which each row ends in the whole tree."""
-    return np.array(tree.table.leaf_places)[Inputs.among(tree.table, data).ends()]
+    return np.array(tree.table.leaf_places)[find_leaves(tree, data.x)]

@@ -25,6 +25,7 @@ Rows: TypeAlias = dict[str, Floats]
 MOST_TRIED = 12
 """The most regions in which one proof looks for a real row."""
 _TRIALS, _PASSES, _SECANTS = 600, 3, 5
+_NUDGES = [1, -1, 0.01, -0.01, 1e-6, -1e-6]
 _LADDER = [1, 2, 10, 5, 100, 0.5, 20, 50, 0.1, 1e3, 1e4, 0.01, 1e5, 1e6, 1e-3, 1e9, 1e-6, 1e15]
 
 
@@ -35,7 +36,7 @@ def rows_in(region: Region, names: Iterable[str], box: Region | None = None) -> 
     """
     schema, box = region.schema, box or region
     columns = behind(schema, [*names, *(each.name for each in region.columns)])
-    random, daring = np.random.default_rng(0), np.linspace(0, 1, _TRIALS)
+    random, daring = np.random.default_rng(0), np.linspace(0, 3, _TRIALS).clip(max=1)
     rows = {}
     for column in raw(columns):
         codes = codes_to_try(schema, column, box[column.name], [region])
@@ -71,7 +72,7 @@ def codes_to_try(
     unit = 1 if column.kind == "number" else schema.per_day(column.name)
     start, steps = example_code(column, domain), [unit * step for step in _LADDER]
     codes = [start] * bool(start) + steps[:3] + [x for x in marks if math.isfinite(x)]
-    codes += [x + way * unit for x in marks if math.isfinite(x) for way in (1, -1)]
+    codes += [x + way * unit for way in _NUDGES for x in marks if math.isfinite(x)]
     codes += [x for step in steps for x in (step, start + step, start - step, -step)]
     codes += [math.nextafter(x, end) for x in marks for end in (math.inf, -math.inf) if x - x == 0]
     codes += [0.0, math.nan, *marks]
