@@ -77,7 +77,7 @@ def check_monotonic(tree: Tree, monotonic: Mapping[str, int] | None = None) -> M
         "Rows with missing values are not covered where the tree blends its branches."
     ] * tree.blends
     if any(name in tree.table.operands for name, _ in wanted):
-        notes.append("Rows for which a formula overflows to infinity are not covered.")
+        notes.append("Rows in which a formula meets an infinite number are not covered.")
     found = list(violations(tree.table, wanted))
     doubts = [each for each in found if isinstance(each, Doubt)]
     notes += [f"For {each.column}, {each.reason}." for each in doubts]

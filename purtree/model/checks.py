@@ -4,8 +4,8 @@ A node that is already proper costs little and is not copied.
 """
 
 import math
-from collections.abc import Callable, Sequence
-from numbers import Integral, Real
+from collections.abc import Sequence
+from numbers import Integral
 from operator import is_
 from typing import Any
 
@@ -13,41 +13,33 @@ from attrs import evolve
 
 from purtree.model.claims import Claim
 from purtree.model.conditions import Condition
-from purtree.model.criteria import SQUARED_ERROR, Criterion
+from purtree.model.criteria import Criterion
 from purtree.model.formulas import Bounded
 from purtree.model.nodes import Leaf, Node, Split, from_walk
 from purtree.model.schema import Column, Schema
 from purtree.model.summaries import (
-    Counts,
-    FormulaMoments,
-    Joint,
-    Moments,
     Outcome,
-    PoissonMoments,
     per_target,
-    without_rmse,
 )
+from purtree.model.summary_checks import Check, formula_summary, summary_check
 from purtree.model.tests import ColumnTest, Compound, IsMissing, Test
 from purtree.model.values import as_comment, as_name, as_value
 from purtree.support.errors import PurtreeError
-
-_Check = Callable[[Any], Any]
 
 
 def checked_root(root: Node, schema: Schema, criterion: Criterion) -> Node:
     """A root, if all that is under it suits the schema and the criterion."""
     targets, columns = schema.targets, {column.name: column for column in schema.inputs}
-    check_outcome, check_summary = _outcome_check(targets), _summary_check(targets, criterion)
+    check_outcome, check_summary = _outcome_check(targets), summary_check(targets, criterion)
     stack: list[Any] = [root]
-    nodes, changed = [], False
+    nodes, changed, has_formula = [], False, False
     while stack:
         node = given = stack.pop()
         kind = type(node)
         if kind is not Leaf and kind is not Split:
             raise PurtreeError(f"A tree is made of Leaf and Split, not of {node!r:.60}.")
-        is_formula = kind is Leaf and type(node.outcome) is Bounded
-        if is_formula:
-            summary = _formula_summary(node, schema, criterion)
+        if is_formula := kind is Leaf and type(node.outcome) is Bounded:
+            summary, has_formula = formula_summary(node, schema, criterion), True
         else:
             summary = None if node.summary is None else check_summary(node.summary)
         name = None if node.name is None else as_name(node.name)
@@ -64,24 +56,12 @@ def checked_root(root: Node, schema: Schema, criterion: Criterion) -> Node:
             stack += node.children[::-1]
         nodes.append(node)
         changed = changed or node is not given
-    return from_walk(nodes) if changed else root
-
-
-def _formula_summary(leaf: Any, schema: Schema, criterion: Criterion) -> Moments | None:
-    """The summary of a leaf whose outcome is a formula, if the tree may have one."""
-    if len(schema.targets) > 1 or criterion is not SQUARED_ERROR:
+    if has_formula and any(node.children and node.missing is None for node in nodes):
         raise PurtreeError(
-            "An outcome can be a formula only in a regression tree with one target, "
-            "whose loss is squared_error."
+            "A tree whose outcomes are formulas cannot blend its branches. "
+            "Give missing values one branch, as pin_missing does."
         )
-    schema.check_term(leaf.outcome.formula)
-    given = leaf.summary
-    plain = given and _moments_check(schema.targets[0], criterion)(given)
-    if type(given) is not FormulaMoments:
-        return plain  # type: ignore[no-any-return]
-    if not (isinstance(given.rmse, Real) and 0 <= float(given.rmse) < math.inf):
-        raise PurtreeError(f"The rmse of {given!r:.200} must be finite and not negative.")
-    return FormulaMoments(plain.weight, plain.centre, plain.spread, plain.rows, float(given.rmse))
+    return from_walk(nodes) if changed else root
 
 
 def _checked_test(split: Split, columns: dict[str, Column], schema: Schema) -> tuple[Test, Any]:
@@ -148,7 +128,7 @@ def checked_outcome(given: object, schema: Schema) -> Outcome:
     return outcome
 
 
-def _outcome_check(targets: Sequence[Column]) -> _Check:
+def _outcome_check(targets: Sequence[Column]) -> Check:
     checks = [_class_check(each) if each.categorical else _number_check(each) for each in targets]
 
     def check_each(given: Any) -> Outcome:
@@ -161,7 +141,7 @@ def _outcome_check(targets: Sequence[Column]) -> _Check:
     return checks[0] if len(checks) == 1 else check_each
 
 
-def _class_check(target: Column) -> _Check:
+def _class_check(target: Column) -> Check:
     def check(given: Any) -> Any:
         level = target.levels[target.place(given)]
         return given if type(given) is type(level) else level
@@ -169,7 +149,7 @@ def _class_check(target: Column) -> _Check:
     return check
 
 
-def _number_check(target: Column) -> _Check:
+def _number_check(target: Column) -> Check:
     def check(given: Any) -> float:
         if type(given) is float and (abs(given) > 0 or repr(given) == "0.0"):
             return given
@@ -178,82 +158,3 @@ def _number_check(target: Column) -> _Check:
         return float(number)
 
     return check
-
-
-def _summary_check(targets: Sequence[Column], criterion: Criterion) -> _Check:
-    make = _counts_check if criterion.summary is Counts else _moments_check
-    checks = [make(each, criterion) for each in targets]
-
-    def check_each(given: Any) -> Joint:
-        if type(given) is not Joint or len(given.parts) != len(targets):
-            raise PurtreeError(f"A summary of {len(targets)} targets is a Joint of as many parts.")
-        parts = [check(part) for check, part in zip(checks, given.parts, strict=True)]
-        if len({part.weight > 0 for part in parts}) > 1:
-            raise PurtreeError("The parts of a Joint count the same rows: all are empty, or none.")
-        return given if all(map(is_, parts, given.parts)) else Joint(parts)
-
-    return checks[0] if len(checks) == 1 else check_each
-
-
-def _counts_check(target: Column, criterion: Criterion) -> _Check:
-    size = len(target.levels)
-
-    def check(given: Any) -> Counts:
-        if type(given) is not Counts:
-            raise PurtreeError(f"The summary of {target.name!r} is a Counts, not {given!r:.80}.")
-        weights, rows, borrowed = given.weights, given.rows, given.borrowed
-        figures = borrowed or weights
-        try:
-            total = sum(figures)
-            sound = len(figures) == size and min(figures) >= 0 and total < math.inf and rows >= 0
-        except (TypeError, ValueError):
-            sound = False
-        if not sound or (borrowed and (rows or weights != (0,) * size)):
-            raise PurtreeError(
-                f"{given!r:.200} must have a finite weight, of 0 or more, for each of the {size} "
-                f"classes of {target.name!r}. If it borrows them, it has none of its own."
-            )
-        if type(total) is float and type(rows) is int:
-            return given
-        return Counts(tuple(map(float, weights)), _rows(given), tuple(map(float, borrowed)))
-
-    return check
-
-
-def _moments_check(target: Column, criterion: Criterion) -> _Check:
-    kind: Any = criterion.summary
-    poisson = kind is PoissonMoments
-
-    def check(given: Any) -> Any:
-        if type(given) is not kind and type(given := without_rmse(given)) is not kind:
-            raise PurtreeError(
-                f"Under {criterion.loss}, the summary of {target.name!r} is a {kind.__name__}, not "
-                f"{given!r:.80}. To change a tree's loss, use refit(tree, data, loss=...)."
-            )
-        weight, centre, spread, rows = given.weight, given.centre, given.spread, given.rows
-        try:
-            sound = 0 <= weight < math.inf and abs(centre) < math.inf and 0 <= spread < math.inf
-            sound = sound and rows >= 0 and not (poisson and _breaks_poisson(given))
-        except (TypeError, ValueError):
-            sound = False
-        if not sound:
-            free = "" if poisson else ", but for its centre,"
-            raise PurtreeError(
-                f"The figures of {given!r:.200} must be finite and{free} not negative."
-            )
-        if type(weight) is type(centre) is type(spread) is float and type(rows) is int:
-            return given
-        figures = {field: float(getattr(given, field)) for field, _ in criterion.figures}
-        return kind(**figures, rows=_rows(given))
-
-    return check
-
-
-def _breaks_poisson(moments: PoissonMoments) -> bool:
-    return not (moments.centre >= 0 and 0 <= moments.deviance < math.inf)
-
-
-def _rows(summary: Counts | Moments) -> int:
-    if not isinstance(summary.rows, Real) or summary.rows % 1 != 0:
-        raise PurtreeError(f"A number of rows is whole, unlike that of {summary!r:.200}.")
-    return int(summary.rows)

@@ -96,7 +96,7 @@ def tightened(region: Region, names: Iterable[str] = ()) -> Region:
 def ways_with(name: str, region: Region) -> dict[str, Way]:
     """An input, and each formula that depends on it, with the way it moves as the input rises.
 
-    One that has a way is missing all along, or not at all, unless its arithmetic overflows.
+    One that has a way is missing all along, or not at all, unless it meets an infinite number.
     """
     schema = region.schema
     region = tightened(region, (each.name for each in schema.inputs if each.formula is not None))

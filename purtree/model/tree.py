@@ -60,11 +60,6 @@ class Tree:
             blends = NodeTable(schema, self.root, PLAINLY).blends
             keep("decision", self.decision.checked(schema.targets, blends=blends))
         keep("table", NodeTable(schema, self.root, self.decision))
-        if self.table.formulas and self.table.blends:
-            raise PurtreeError(
-                "A tree whose outcomes are formulas cannot blend its branches. "
-                "Give missing values one branch, as pin_missing does."
-            )
         keep("class_weight", factors_for(schema, self.class_weight))
         keep("expectations", tuple(checked_claim(each, schema) for each in self.expectations))
         if self.monotonic:

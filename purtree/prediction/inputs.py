@@ -24,8 +24,9 @@ class Inputs:
     @classmethod
     def of(cls, table: NodeTable, needed: Sequence[Array], size: int) -> "Inputs":
         """From the codes of the `needed` columns."""
+        lets = table.lets
         codes = {column.name: each for column, each in zip(table.needed, needed, strict=True)}
-        return cls(table, worked_out(table.schema, table.lets, codes, size), size)
+        return cls(table, worked_out(table.schema, lets, codes, size) if lets else codes, size)
 
     @classmethod
     def among(cls, table: NodeTable, data: Dataset) -> "Inputs":
