@@ -6,7 +6,8 @@ order. That may be a false alarm, so it is a violation only if two real rows sho
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -109,9 +110,9 @@ def _disorders(
         if way:
             own, other = schema[name], schema[twin[name]]
             atoms = Solver([*regions, Region(schema, {name: own.domain})]).atoms_of(name)[::way]
-            for at in range(1, len(atoms)):
-                later, earlier = Within(own, union(atoms[at:])), Within(other, union(atoms[:at]))
-                yield Joined((later, earlier), either=False)
+            laters = list(accumulate(atoms[:0:-1], or_))[::-1]
+            for earlier, later in zip(accumulate(atoms[:-1], or_), laters, strict=True):
+                yield Joined((Within(own, later), Within(other, earlier)), either=False)
             known = union(atoms)
             gap = known.with_missing(True) - known
             for lacking, having in (own, other), (other, own):

@@ -27,16 +27,16 @@ def predict_one(tree: Tree, row: Mapping[str, Any]) -> Outcome:
     >>> predict_one(tree, {"age": 18})
     'yes'
     """
-    check_tree(tree)
-    node, values = tree.root, read_row(tree.table.needed, row)
-    if tree.table.lets:
-        values = with_lets(tree.schema, tree.table.used, values)
+    if type(tree) is not Tree:  # The call alone is a tenth of the time.
+        check_tree(tree)
+    node, table = tree.root, tree.table
+    values = row_values(tree, row) if table.lets else read_row(table.needed, row)
     while isinstance(node, Split):
         if (child := node.branch(values)) is None:
             return as_outcome(blend_outcomes(tree, share_one(tree, values))[0].tolist())
         node = node.children[child]
-    outcome = node.outcome
-    return outcome_for(tree.schema, outcome, values) if isinstance(outcome, Bounded) else outcome
+    outcome: Any = node.outcome
+    return outcome_for(tree.schema, outcome, values) if type(outcome) is Bounded else outcome
 
 
 def row_values(tree: Tree, row: Mapping[str, Any]) -> Mapping[str, Any]:
