@@ -6,8 +6,10 @@
 
 Each learner gets a line for each table: the accuracy, AUC (of two classes) and log loss, or
 the RMSE over the target's standard deviation; the mean number of leaves; and the CPU seconds of one
-fit on one thread. The last line has the means, which are geometric from the RMSE on. `fit-N` and
-`sklearn-N` are held to N leaves. `c50` needs R with the package C50, and gives classes alone.
+fit on one thread. The last line has the means, which are geometric from the RMSE on. `fit-N`,
+`formulas-N` and `sklearn-N` are held to N leaves.
+
+`c50` needs R with the package C50, and gives classes alone.
 """
 
 import argparse
@@ -130,8 +132,9 @@ def learner_named(name):
     kind, _, most = name.partition("-")
     if not most.isdigit():
         return LEARNERS[name]
-    if kind == "fit":
-        return partial(ours, partial(pt.fit, max_leaves=int(most), n_jobs=1))
+    if kind in ("fit", "formulas"):
+        options = {"max_leaves": int(most), "formulas": kind == "formulas", "n_jobs": 1}
+        return partial(ours, partial(pt.fit, **options))
     return partial(sklearn, LEAF_SIZES | {"max_leaf_nodes": [int(most)]}, "neg_brier_score")
 
 
@@ -163,7 +166,7 @@ def scores(answers, truth):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("tables", help=f"one of {', '.join(GROUPS)}; or tables, with commas")
-    parser.add_argument("learners", nargs="+", help=f"{', '.join(LEARNERS)}, fit-N or sklearn-N")
+    parser.add_argument("learners", nargs="+", help=f"{', '.join(LEARNERS)}, or such as fit-8")
     parser.add_argument("--folds", type=int, default=10)
     parser.add_argument("--shuffle", type=int, default=0, help="a seed for other folds")
     parser.add_argument("--rows", type=float, default=np.inf, help="stop after testing so many")

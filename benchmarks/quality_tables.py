@@ -25,7 +25,8 @@ GROUPS = {
         mlc_churn movement_libras penbased saheart satimage sonar splice tic-tac-toe vehicle vowel
         wine""",
     "two-class": """adult-train breast-cancer credit-g diabetes telco-churn titanic australian bupa
-        credit_data attrition heart mlc_churn saheart haberman yeast1 vehicle1 cells two_class_dat""",
+        credit_data attrition heart mlc_churn saheart haberman yeast1 vehicle1 cells
+        two_class_dat""",
     "rare": """abalone19 abalone9-18 abalone-17_vs_7-8-9-10 car-good flare-F lending_club
         stackoverflow taxi winequality-red-4 winequality-white-3_vs_7 yeast3 yeast4
         yeast-0-2-5-6_vs_3-7-8-9""",

@@ -63,10 +63,11 @@ from purtree.growing.measures import (
 from purtree.growing.recipe import Recipe, c45, cart, id3
 from purtree.growing.stopping import NodeView
 from purtree.growing.working import Working, working
+from purtree.model.column import Column
 from purtree.model.decisions import Decision
 from purtree.model.formulas import Bounded, Formula
 from purtree.model.nodes import Leaf, Node, Split, fold, walk
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.summaries import Counts, FormulaMoments, Joint, Moments, PoissonMoments
 from purtree.model.tests import Compound, IsMissing, Multiway, Subset, Test, Threshold
 from purtree.model.tree import Tree

@@ -14,7 +14,7 @@ from purtree.data.encoding import encode_series, keep_labelled, outcome_cells, r
 from purtree.data.roles import weights_under
 from purtree.data.sources.frames import table_of
 from purtree.data.table import Series, Table
-from purtree.model.schema import Column
+from purtree.model.column import Column
 from purtree.model.tree import Tree
 from purtree.model.values import Value
 from purtree.prediction.find_leaves import Codes, Pieces, find_ends, share_out

@@ -12,7 +12,7 @@ from purtree.audit.tally import Tally, of_median
 from purtree.data.cells import plain as plain_cell
 from purtree.data.conversion import level_matcher
 from purtree.drawing.labels import plain
-from purtree.model.schema import Column
+from purtree.model.column import Column
 from purtree.model.summaries import Counts
 from purtree.model.tree import Tree
 from purtree.model.values import Value

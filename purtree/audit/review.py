@@ -26,8 +26,8 @@ from purtree.audit.significance import (
 from purtree.audit.tally import Tally
 from purtree.data.dataset import Dataset
 from purtree.data.sources.frames import open_table
+from purtree.model.column import Column
 from purtree.model.real_counts import real_counts
-from purtree.model.schema import Column
 from purtree.model.tree import Tree, check_tree
 from purtree.model.values import Value
 from purtree.rules.load import load

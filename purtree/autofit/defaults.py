@@ -7,7 +7,7 @@ from attrs import evolve
 
 from purtree.data.dataset import Dataset
 from purtree.data.weighted_rows import WeightedRows
-from purtree.model.schema import Column
+from purtree.model.column import Column
 from purtree.model.tree import Tree
 
 

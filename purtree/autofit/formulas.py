@@ -25,7 +25,7 @@ _FLATTERY = 1.15
 def lines_if_better(
     found: Drafts, rows: Dataset, operands: list[int], limits: Recipe, most: int
 ) -> Tree | None:
-    """A draft for linear outcomes, if it does better on held-out rows than the other drafts would."""
+    """A draft for linear outcomes, if it does better on held-out rows than the others would."""
     if (
         not (operands and found.aim.variance and found.aim.price)
         or limits.monotonic

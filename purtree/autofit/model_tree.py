@@ -18,8 +18,8 @@ from purtree.growing.grow import attributes_of
 from purtree.growing.recipe import Recipe
 from purtree.growing.sample import Attributes, Division, Sample, Stop
 from purtree.growing.tree_generate import tree_generate
+from purtree.model.column import Column
 from purtree.model.nodes import Split
-from purtree.model.schema import Column
 from purtree.model.summaries import Moments
 from purtree.model.tests import ColumnTest, Subset, Threshold
 from purtree.model.tree import Tree, sound_tree
@@ -50,7 +50,8 @@ class _Splitter:
     least_gain: float
 
     def design(self, rows: WeightedRows) -> Floats:
-        return design_of(self.data.x[np.ix_(self.operands, rows.places)], rows.y[0])[0]
+        x = np.array([self.data.x[c].take(rows.places) for c in self.operands])
+        return design_of(x, rows.y[0])[0]
 
     def sample(self, rows: WeightedRows, depth: int) -> Sample:
         weight, error = float(rows.weights.sum()), tried(self.design(rows), rows.weights)[0]

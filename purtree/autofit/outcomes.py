@@ -20,6 +20,8 @@ from purtree.support.numbers import significant
 TERM_PRICE = 2.0
 """A term must save so many rows' errors, as by Akaike's criterion."""
 _FOLDS = 3
+_MARGIN = 5
+"""On held-out rows, a formula must beat the mean by so many rows' errors."""
 
 
 def with_lines(tree: Tree, rows: Dataset, operands: list[int]) -> Tree:
@@ -54,7 +56,10 @@ def _line(rows: Dataset, operands: list[int]) -> Bounded | None:
     formula = weighted_sum(
         significant(round(constant / step) * step, 12), dict(zip(names, factors, strict=True))
     )
-    return Bounded(formula, significant(low, 12), significant(high, 12))
+    usual = significant(round(float(mean(y, weights)) / coarse) * coarse, 12)
+    may_be_missing = any(rows.schema[name].formula for name in names)
+    bounds = significant(low, 12), significant(high, 12)
+    return Bounded(formula, *bounds, usual if may_be_missing else None)
 
 
 def tried(design: Floats, weights: Floats) -> tuple[float, bool]:
@@ -64,4 +69,5 @@ def tried(design: Floats, weights: Floats) -> tuple[float, bool]:
     for held in grams if len(weights) >= 2 * _FOLDS else ():
         for i, chosen in enumerate([[0], forwards(whole - held, TERM_PRICE)]):
             errors[i] += errors_of(among(held, chosen), solve(among(whole - held, chosen)))
+    errors[1] *= 1 + _MARGIN / len(weights)
     return max(float(errors.min()), 0 if errors.any() else whole[-1, -1]), bool(errors.argmin())

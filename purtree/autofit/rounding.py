@@ -3,7 +3,7 @@
 import math
 
 from purtree.growing.kernel_settings import code_kind
-from purtree.model.schema import Kind
+from purtree.model.column import Kind
 from purtree.support.numbers import MOST_DIGITS, significant
 
 

@@ -11,8 +11,8 @@ from purtree.autofit.scores import totals, truth
 from purtree.data.dataset import Dataset
 from purtree.data.weighted_rows import WeightedRows
 from purtree.evaluation.metrics import mean
+from purtree.model.column import Column
 from purtree.model.nodes import Node, Split
-from purtree.model.schema import Column
 from purtree.model.tests import IsMissing, Subset, Threshold
 from purtree.support.arrays import Array, Floats
 from purtree.support.recursion import Call, run

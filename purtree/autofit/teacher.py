@@ -17,7 +17,8 @@ from purtree.data.dataset import Dataset, assemble
 from purtree.evaluation.folds import Fold, deal
 from purtree.evaluation.metrics import mean
 from purtree.growing.recipe import Recipe
-from purtree.model.schema import Column, Schema
+from purtree.model.column import Column
+from purtree.model.schema import Schema
 from purtree.model.tree import Tree
 from purtree.prediction.find_leaves import find_leaves
 from purtree.support import progress

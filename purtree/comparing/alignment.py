@@ -14,6 +14,7 @@ from purtree.data.conversion import read_levels
 from purtree.data.encoding import encode_row
 from purtree.data.sources.frames import decoded
 from purtree.data.table import Series
+from purtree.model.column import Column
 from purtree.model.conditions import Condition, Within
 from purtree.model.derivation import behind, meaning, raw, worked_out
 from purtree.model.domains import (
@@ -31,7 +32,7 @@ from purtree.model.nodes import Split, is_listed
 from purtree.model.overlaps import Divide
 from purtree.model.regions import Region
 from purtree.model.renaming import renamed_tree
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.tests import Compound
 from purtree.model.tree import Tree
 from purtree.model.values import Value, typed

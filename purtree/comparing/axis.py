@@ -4,9 +4,9 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 
+from purtree.model.column import Column
 from purtree.model.domains import Cut, place_of
 from purtree.model.epoch import CALENDAR, MICROSECONDS_A_DAY
-from purtree.model.schema import Column
 
 _FARTHEST = 1 << 40
 _ONE_CHANGE = 1 << 80

@@ -11,11 +11,11 @@ from purtree.comparing.counterexample import keeps, leaves_keeping
 from purtree.comparing.nearest import nearest, new_code
 from purtree.comparing.sliding import Aim
 from purtree.model.claims import Claim
+from purtree.model.column import Column
 from purtree.model.domains import Categories, Domain, Intervals
 from purtree.model.examples import example_code
 from purtree.model.ranges import outcome_range, tightened
 from purtree.model.regions import Region, leaf_regions
-from purtree.model.schema import Column
 from purtree.model.solver import TooHardError, reachable
 from purtree.model.tree import Tree
 

@@ -13,10 +13,10 @@ from itertools import count
 from typing import NamedTuple, TypeAlias
 
 from purtree.comparing.axis import Axis
+from purtree.model.column import Column
 from purtree.model.domains import Domain, Intervals
 from purtree.model.examples import example_code, nearest_code
 from purtree.model.regions import Region
-from purtree.model.schema import Column
 from purtree.model.solver import Clause, Solver, bounded, branches
 
 Way: TypeAlias = tuple[int, dict[str, Domain]]

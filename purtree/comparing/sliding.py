@@ -10,9 +10,9 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from attrs import frozen
 
+from purtree.model.column import Column
 from purtree.model.domains import BOTTOM, TOP, between
 from purtree.model.examples import nearest_code
-from purtree.model.schema import Column
 from purtree.model.tree import Tree
 from purtree.prediction.inputs import Inputs
 from purtree.support.arrays import Array, Floats

@@ -14,7 +14,8 @@ from purtree.data.inference import FEW, categorize, has_few_whole, infer, is_ide
 from purtree.data.roles import given_targets, named_targets, names_in, read_weights, with_events
 from purtree.data.sources.frames import is_column, open_table
 from purtree.data.table import Series, Table
-from purtree.model.schema import Column, Schema, Task
+from purtree.model.column import Column
+from purtree.model.schema import Schema, Task
 from purtree.model.values import Value
 from purtree.support.arrays import Array, Floats
 from purtree.support.errors import DataError, PurtreeError, check_choice, warn

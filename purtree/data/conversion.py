@@ -12,8 +12,8 @@ from purtree.data.cells import Labels, Times
 from purtree.data.dates import ISO, find_layouts, read_date, stated_layouts
 from purtree.data.numerals import find_mark, is_ambiguous, is_marker, read_literal, read_number
 from purtree.data.table import Series
+from purtree.model.column import Column
 from purtree.model.epoch import CALENDAR, microseconds
-from purtree.model.schema import Column
 from purtree.model.values import typed
 from purtree.support.arrays import Array, Floats
 

@@ -7,8 +7,9 @@ import numpy as np
 from attrs import cmp_using, field, frozen
 from numpy.typing import ArrayLike
 
+from purtree.model.column import Column
 from purtree.model.derivation import work_out_lines
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.support.arrays import Floats, sealed
 from purtree.support.errors import DataError
 

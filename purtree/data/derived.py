@@ -6,9 +6,9 @@ import numpy as np
 from attrs import evolve
 
 from purtree.data.dataset import Dataset, assemble
+from purtree.model.column import Column
 from purtree.model.derivation import work_out_lines
 from purtree.model.formulas import Term
-from purtree.model.schema import Column
 
 
 def derived(data: Dataset, formulas: Mapping[str, Term]) -> Dataset:

@@ -15,8 +15,9 @@ from purtree.data.inference import categorize
 from purtree.data.roles import weights_under
 from purtree.data.sources.frames import array_names, is_column, table_of
 from purtree.data.table import Series, Table
+from purtree.model.column import Column
 from purtree.model.derivation import behind, raw, work_out_lines
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.values import Value
 from purtree.model.wording import say_cell
 from purtree.support.arrays import Array, Floats

@@ -25,8 +25,8 @@ from purtree.data.conversion import (
 from purtree.data.dates import looks_like_date, read_date
 from purtree.data.numerals import EXACT, is_code, read_literal, read_number
 from purtree.data.table import Series
+from purtree.model.column import Column, Kind
 from purtree.model.epoch import MICROSECONDS_A_DAY
-from purtree.model.schema import Column, Kind
 from purtree.model.values import Value, typed
 from purtree.support.arrays import Array, Floats
 from purtree.support.errors import DataError, suggest

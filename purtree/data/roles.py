@@ -11,7 +11,8 @@ from purtree.data.conversion import level_matcher, read_numbers
 from purtree.data.dataset import Dataset, check_weights
 from purtree.data.sources.frames import cells_of, is_column, name_targets, table_of
 from purtree.data.table import Series, Table
-from purtree.model.schema import Column, Schema
+from purtree.model.column import Column
+from purtree.model.schema import Schema
 from purtree.model.values import affirmative
 from purtree.support.arrays import Floats
 from purtree.support.errors import DataError, warn

@@ -8,9 +8,9 @@ from attrs import evolve, frozen
 
 from purtree.drawing.labels import plain, size, stacked
 from purtree.drawing.palette import ACCENT, EVENT, INK, LINE, PAPER, class_colour, mix
+from purtree.model.column import Column
 from purtree.model.formulas import Bounded
 from purtree.model.nodes import Leaf, Node, walk
-from purtree.model.schema import Column
 from purtree.model.summaries import Counts, FormulaMoments, Moments, per_target
 from purtree.model.tree import Tree
 from purtree.model.values import Value, typed

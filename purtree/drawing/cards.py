@@ -11,12 +11,12 @@ from purtree.data.encoding import read_row
 from purtree.drawing.bars import scales
 from purtree.drawing.faces import Face, face_of, legend_of, notes_on
 from purtree.drawing.labels import label, plain, wrap
+from purtree.model.column import Column
 from purtree.model.derivation import behind, raw, with_lets
 from purtree.model.domains import Categories, Domain
 from purtree.model.nodes import Leaf, Node, Split, descend, is_listed, listed_rules, walk
 from purtree.model.real_counts import real_counts
 from purtree.model.regions import Region
-from purtree.model.schema import Column
 from purtree.model.tree import Tree, check_tree
 from purtree.model.wording import say_condition
 from purtree.support.errors import check_number

@@ -5,9 +5,9 @@ import textwrap
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from purtree.model.column import Column
 from purtree.model.domains import Domain, Intervals
 from purtree.model.formulas import Bounded, Formula
-from purtree.model.schema import Column
 from purtree.model.summaries import Summary
 from purtree.model.values import Value
 from purtree.model.wording import comparison_of, say_bounds, say_formula, say_value

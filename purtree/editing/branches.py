@@ -5,11 +5,11 @@ from typing import TypeAlias, cast
 
 from attrs import evolve
 
+from purtree.model.column import Column
 from purtree.model.domains import Categories, Domain, Intervals, union
 from purtree.model.nodes import Node, Split, descend, join_comments
 from purtree.model.rebuilding import edited, over
 from purtree.model.regions import Region
-from purtree.model.schema import Column
 from purtree.model.solver import Solver
 from purtree.model.tests import IsMissing, Subset, Test, Threshold
 from purtree.model.tree import Tree

@@ -9,10 +9,11 @@ from purtree.comparing.alignment import translate, translator
 from purtree.editing.addresses import Address, given_name, node_at, paths_to, replace_at
 from purtree.editing.branches import assemble, drop_unreachable, in_place_of
 from purtree.model.checks import checked_outcome
+from purtree.model.column import Column
 from purtree.model.formulas import Bounded
 from purtree.model.node_table import Path
 from purtree.model.nodes import Leaf, Node, Split, fold, is_listed, join_comments, walk
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.summaries import Counts, Outcome, Summary, join, without_rmse
 from purtree.model.tests import Compound
 from purtree.model.tree import Tree

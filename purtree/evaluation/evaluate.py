@@ -21,9 +21,9 @@ from purtree.evaluation.evaluations import (
 )
 from purtree.evaluation.groups import Period, grouping_column, groups_of
 from purtree.evaluation.metrics import mean, r_squared, score_of
+from purtree.model.column import Column
 from purtree.model.real_counts import real_counts
 from purtree.model.row_errors import root_mean_square
-from purtree.model.schema import Column
 from purtree.model.tree import Tree, check_tree, fields_of, sound_tree
 from purtree.model.values import Value
 from purtree.support.arrays import Floats, Ints

@@ -7,7 +7,7 @@ import numpy as np
 from purtree.data.inference import infer
 from purtree.data.sources.frames import is_column, table_of
 from purtree.data.table import Series, Table
-from purtree.model.schema import Column
+from purtree.model.column import Column
 from purtree.support.arrays import Array, Floats, Ints
 from purtree.support.errors import DataError, check_choice
 

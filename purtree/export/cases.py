@@ -9,10 +9,10 @@ from typing import TypeAlias
 
 from attrs import frozen
 
+from purtree.model.column import Column
 from purtree.model.conditions import Condition, Joined, Within, joined
 from purtree.model.domains import BOTTOM, TOP, Cut, Intervals, between
 from purtree.model.nodes import Split, is_listed
-from purtree.model.schema import Column
 from purtree.model.tree import Tree, check_tree
 from purtree.rules.expectations import check_kept
 from purtree.support.errors import PurtreeError

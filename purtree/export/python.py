@@ -10,10 +10,11 @@ from purtree.data.conversion import level_matcher
 from purtree.data.numerals import MARKERS, read_literal
 from purtree.export import python_arithmetic, python_runtime
 from purtree.export.cases import Answer, Chain, chain, one_sided
+from purtree.model.column import Column
 from purtree.model.conditions import Condition, Within
 from purtree.model.domains import Categories, Domain
 from purtree.model.formulas import Bounded, Term
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.tree import Tree, check_tree
 from purtree.model.values import Value
 from purtree.model.wording import FORMS, say_code, say_formula

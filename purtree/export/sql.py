@@ -11,12 +11,12 @@ from purtree.data.numerals import MARKERS
 from purtree.export.cases import Answer, Chain, chain, one_sided
 from purtree.export.sql_dialects import DIALECTS, Dialect
 from purtree.export.sql_values import Values
+from purtree.model.column import Column
 from purtree.model.conditions import Condition, Within
 from purtree.model.derivation import raw
 from purtree.model.domains import Categories, Domain
 from purtree.model.epoch import instant
 from purtree.model.formulas import Bounded
-from purtree.model.schema import Column
 from purtree.model.tree import Tree
 from purtree.model.values import Value
 from purtree.support.errors import PurtreeError, check_choice, warn

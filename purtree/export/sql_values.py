@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from purtree.export.sql_dialects import Dialect
+from purtree.model.column import Column
 from purtree.model.formulas import Bounded, Term
-from purtree.model.schema import Column
 from purtree.model.wording import FORMS, say_formula
 from purtree.support.errors import PurtreeError
 

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from purtree.kernels.layout import Scratch
+from purtree.model.column import Column
 from purtree.model.criteria import Impurity
-from purtree.model.schema import Column
 from purtree.support.arrays import Floats
 from purtree.support.errors import PurtreeError
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from purtree.model.column import Column
 from purtree.model.criteria import MISCLASSIFICATION
 from purtree.model.nodes import Node, as_leaf, fold, summary_of
-from purtree.model.schema import Column
 
 
 def collapse_idle(root: Node, targets: Sequence[Column]) -> Node:

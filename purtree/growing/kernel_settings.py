@@ -9,8 +9,8 @@ from purtree.data.dataset import Dataset
 from purtree.data.figures import check_targets, most_classes, unit_of
 from purtree.growing.recipe import Recipe, rising_in_last
 from purtree.kernels import layout
+from purtree.model.column import Kind
 from purtree.model.criteria import Criterion
-from purtree.model.schema import Kind
 from purtree.support.arrays import Array
 from purtree.support.errors import DataError
 from purtree.support.ties import TOLERANCE

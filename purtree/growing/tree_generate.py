@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from purtree.growing.sample import Attributes, Choose, Sample, Stop
+from purtree.model.column import Column
 from purtree.model.nodes import Node, Split, leaf_for
-from purtree.model.schema import Column
 from purtree.support.recursion import Call
 
 

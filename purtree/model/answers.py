@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from purtree.model.column import Column
 from purtree.model.decisions import Decision
 from purtree.model.nodes import Leaf
-from purtree.model.schema import Column
 from purtree.model.summaries import Counts, Part, per_target
 from purtree.model.values import Value
 from purtree.support.ties import TOLERANCE, first_largest

@@ -12,11 +12,13 @@ from typing import Any
 from attrs import evolve
 
 from purtree.model.claims import Claim
+from purtree.model.column import Column
 from purtree.model.conditions import Condition
 from purtree.model.criteria import Criterion
+from purtree.model.derivation import in_full
 from purtree.model.formulas import Bounded
 from purtree.model.nodes import Leaf, Node, Split, from_walk
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.summaries import (
     Outcome,
     per_target,
@@ -46,7 +48,7 @@ def checked_root(root: Node, schema: Schema, criterion: Criterion) -> Node:
         comment = node.comment if node.comment is None else as_comment(node.comment)
         same = summary is node.summary and name is node.name and comment == node.comment
         if kind is Leaf:
-            outcome = node.outcome if is_formula else check_outcome(node.outcome)
+            outcome = in_full(node.outcome, schema) if is_formula else check_outcome(node.outcome)
             if outcome is not node.outcome or not same:
                 node = Leaf(outcome, summary, name, comment)
         else:

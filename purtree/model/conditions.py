@@ -8,8 +8,9 @@ import numpy as np
 from attrs import evolve, field, frozen
 from toolz import groupby
 
+from purtree.model.column import Column
 from purtree.model.domains import Categories, Domain, Intervals, union
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.wording import bracketed, say_condition
 from purtree.support.arrays import Array, Floats, Ints
 from purtree.support.errors import PurtreeError

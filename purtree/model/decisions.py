@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 from attrs import field, frozen
 
-from purtree.model.schema import Column
+from purtree.model.column import Column
 from purtree.model.summaries import Counts, Outcome, Summary
 from purtree.model.values import Value
 from purtree.support.errors import PurtreeError, check_number

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from attrs import evolve
 
-from purtree.model.formulas import Term, names_in, work_out
-from purtree.model.schema import Column, Schema
+from purtree.model.column import Column
+from purtree.model.formulas import Bounded, Formula, Term, names_in, work_out
+from purtree.model.schema import Schema
 
 
 def behind(schema: Schema, names: Iterable[str]) -> tuple[Column, ...]:
@@ -70,3 +72,22 @@ def work_out_lines(schema: Schema, x: Any) -> None:
         codes = worked_out(schema, lets, codes, x.shape[1:])
         for column in lets:
             x[schema.index(column.name)] = codes[column.name]
+
+
+def can_be_missing(term: Term, schema: Schema) -> bool:
+    """Whether a term reads an input that can be missing, or may divide by zero."""
+    if not isinstance(term, Formula):
+        return isinstance(term, str) and schema[term].domain.missing
+    last = term.operands[-1]
+    divides = term.operator == "/" and not (isinstance(last, float) and last)
+    return divides or any(can_be_missing(each, schema) for each in term.operands)
+
+
+def in_full(outcome: Bounded, schema: Schema) -> Bounded:
+    """The one form of an outcome: it states the middle of its bounds only if that can be given."""
+    if can_be_missing(outcome.formula, schema):
+        stated: float | None = outcome.instead
+    else:
+        is_middle = outcome.instead == evolve(outcome, otherwise=None).instead
+        stated = None if is_middle else outcome.otherwise
+    return outcome if stated == outcome.otherwise else evolve(outcome, otherwise=stated)

@@ -4,9 +4,9 @@ import math
 from datetime import date
 from decimal import Decimal
 
+from purtree.model.column import Column
 from purtree.model.domains import Categories, Cut, Domain, Intervals, between
 from purtree.model.epoch import MICROSECONDS_A_DAY
-from purtree.model.schema import Column
 from purtree.model.values import Value
 from purtree.support.numbers import MOST_DIGITS
 

@@ -9,12 +9,13 @@ import numpy as np
 from attrs import frozen
 
 from purtree.model.answers import outcome_type, probabilities_at, votes_at
+from purtree.model.column import Column
 from purtree.model.decisions import Decision
 from purtree.model.derivation import behind, raw
 from purtree.model.formulas import Bounded, names_in
 from purtree.model.nodes import Leaf, Node, Split, as_leaf, is_listed, walk
 from purtree.model.routes import Routes, lay_routes
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.summaries import Outcome, per_target
 from purtree.support.arrays import Array, Floats, sealed
 from purtree.support.errors import PurtreeError

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias, TypeVar
 
 from attrs import field, frozen
 
+from purtree.model.column import Column
 from purtree.model.conditions import CodesOf, Condition, step_through
 from purtree.model.decisions import PLAINLY, Decision
 from purtree.model.domains import Domain
 from purtree.model.formulas import Bounded
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.summaries import Outcome, Summary, without_noise
 from purtree.model.tests import Compound
 from purtree.model.values import typed

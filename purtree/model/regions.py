@@ -6,12 +6,13 @@ from typing import Any, cast
 import numpy as np
 from attrs import evolve, field, frozen
 
+from purtree.model.column import Column
 from purtree.model.conditions import Condition, Within, bounds_of, terms
 from purtree.model.domains import Domain
 from purtree.model.examples import example_value
 from purtree.model.node_table import NodeTable
 from purtree.model.nodes import Leaf, Node, Split, descend
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.tests import Compound
 
 

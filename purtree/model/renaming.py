@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from attrs import evolve
 
+from purtree.model.column import Column
 from purtree.model.formulas import Bounded, renamed_term
 from purtree.model.nodes import Node, Split, from_walk
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.tree import Tree
 
 

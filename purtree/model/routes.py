@@ -16,9 +16,9 @@ from itertools import accumulate, repeat
 import numpy as np
 from attrs import frozen
 
+from purtree.model.column import Column
 from purtree.model.conditions import Condition, Pieces, Within
 from purtree.model.nodes import Node, Split
-from purtree.model.schema import Column
 from purtree.model.tests import Compound
 from purtree.support.arrays import Array, Floats, Ints, sealed
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
 from attrs import field, frozen
 
+from purtree.model.column import Column
 from purtree.model.formulas import Bounded
-from purtree.model.schema import Column
 from purtree.model.values import Value
 from purtree.support.errors import PurtreeError
 from purtree.support.ties import first_largest

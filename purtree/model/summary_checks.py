@@ -6,8 +6,9 @@ from numbers import Real
 from operator import is_
 from typing import Any
 
+from purtree.model.column import Column
 from purtree.model.criteria import SQUARED_ERROR, Criterion
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.summaries import (
     Counts,
     FormulaMoments,

@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 
 from attrs import evolve, field, frozen
 
+from purtree.model.column import Column
 from purtree.model.conditions import Condition, Pieces, Within, renamed
 from purtree.model.domains import BOTTOM, TOP, Categories, Domain, between
-from purtree.model.schema import Column
 from purtree.model.values import Value, as_value, typed, with_types
 from purtree.support.errors import PurtreeError
 

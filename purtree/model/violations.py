@@ -7,10 +7,11 @@ import numpy as np
 from attrs import evolve, frozen
 from toolz import keymap
 
+from purtree.model.column import Column
 from purtree.model.conditions import renamed
 from purtree.model.node_table import NodeTable
 from purtree.model.regions import Region
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.wording import say_cell, say_name, say_outcome
 from purtree.support.arrays import Floats
 from purtree.support.ties import TOLERANCE

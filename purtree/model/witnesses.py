@@ -10,12 +10,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from purtree.model.column import Column
 from purtree.model.conditions import Within
 from purtree.model.derivation import behind, raw, worked_out
 from purtree.model.domains import Categories, Domain
 from purtree.model.examples import example_code, value_of
 from purtree.model.regions import Region
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.support.arrays import Array, Floats
 from purtree.support.numbers import significant
 

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from typing import Any
 
+from purtree.model.column import Column
 from purtree.model.domains import BOTTOM, Categories, Cut, Domain, Intervals
 from purtree.model.formulas import Bounded, Formula, Term
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.summaries import Outcome
 from purtree.model.values import Value
 from purtree.support.numbers import say_number

@@ -13,13 +13,13 @@ from matplotlib.dates import ConciseDateFormatter
 from purtree.data.dataset import Dataset
 from purtree.data.encoding import conform, encode_row
 from purtree.drawing.palette import PAPER
+from purtree.model.column import Column
 from purtree.model.derivation import behind, raw, worked_out
 from purtree.model.domains import Categories, Domain
 from purtree.model.epoch import MICROSECONDS_A_DAY
 from purtree.model.examples import example_code
 from purtree.model.nodes import Split, walk
 from purtree.model.regions import Region, leaf_regions
-from purtree.model.schema import Column
 from purtree.model.solver import Solver
 from purtree.model.tree import Tree, check_tree
 from purtree.model.wording import say_code, say_name

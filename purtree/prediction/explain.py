@@ -9,9 +9,9 @@ import numpy as np
 from attrs import frozen
 
 from purtree.model.answers import is_contrary
+from purtree.model.column import Column
 from purtree.model.nodes import Leaf
 from purtree.model.regions import region_at
-from purtree.model.schema import Column
 from purtree.model.summaries import (
     FormulaMoments,
     Moments,

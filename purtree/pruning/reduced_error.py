@@ -9,12 +9,12 @@ from purtree.data.class_weights import has_rare_class
 from purtree.data.dataset import Dataset
 from purtree.data.weighted_rows import WeightedRows, fold_rows, labelled
 from purtree.model.answers import probabilities_at, votes_at
+from purtree.model.column import Column
 from purtree.model.factors import ClassWeight
 from purtree.model.formulas import Bounded
 from purtree.model.nodes import Leaf, Node, Split
 from purtree.model.rebuilding import pruned
 from purtree.model.row_errors import RowError, row_error
-from purtree.model.schema import Column
 from purtree.model.summaries import per_target
 from purtree.model.tree import Tree, check_tree
 from purtree.prediction.blending import most_voted

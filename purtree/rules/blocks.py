@@ -6,10 +6,11 @@ from typing import Any
 
 from attrs import define
 
+from purtree.model.column import Column
 from purtree.model.conditions import Condition, Within, bounds_of, joined
 from purtree.model.domains import Domain, combine
 from purtree.model.formulas import Bounded
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.summaries import Outcome, Summary
 from purtree.rules.faults import Fault
 

@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, chain, islice
 from typing import Any, NamedTuple
 
+from purtree.model.column import Column
 from purtree.model.domains import BOTTOM, TOP, Categories, Intervals, between, place_of
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.tests import ColumnTest, Subset, Threshold
 from purtree.rules.blocks import Rule
 

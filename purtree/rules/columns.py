@@ -8,7 +8,8 @@ from typing import Any
 
 from attrs import evolve
 
-from purtree.model.schema import Column, Schema
+from purtree.model.column import Column
+from purtree.model.schema import Schema
 from purtree.model.wording import say_cell, say_definition, say_name, say_value
 from purtree.rules.comments import Comments
 from purtree.rules.faults import Fault, placed

@@ -5,11 +5,11 @@ from typing import Any
 
 from attrs import evolve
 
+from purtree.model.column import Column
 from purtree.model.decisions import PLAINLY
 from purtree.model.node_table import NodeTable
 from purtree.model.nodes import Leaf, Node, Split, join_comments
 from purtree.model.regions import Region
-from purtree.model.schema import Column
 from purtree.model.tests import Compound, Test
 from purtree.model.wording import say_name
 from purtree.rules import lists, proofs

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from purtree.data.dataset import Dataset, check_data
 from purtree.data.derived import derived
-from purtree.model.schema import Column
+from purtree.model.column import Column
 from purtree.rules.faults import Fault
 from purtree.rules.formulas import read_term
 from purtree.rules.parse import parse

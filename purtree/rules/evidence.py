@@ -9,10 +9,10 @@ from collections.abc import Iterable, Sequence
 from itertools import repeat
 from typing import Any
 
+from purtree.model.column import Column
 from purtree.model.criteria import Criterion
 from purtree.model.formulas import Bounded
 from purtree.model.nodes import Leaf, Node
-from purtree.model.schema import Column
 from purtree.model.summaries import (
     Counts,
     FormulaMoments,

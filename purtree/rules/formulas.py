@@ -6,9 +6,9 @@ from typing import Any
 
 from attrs import evolve
 
+from purtree.model.derivation import can_be_missing
 from purtree.model.formulas import Bounded, Formula, Term
 from purtree.model.schema import Schema
-from purtree.model.summaries import Outcome
 from purtree.model.wording import say_value
 from purtree.rules.faults import Fault, placed
 from purtree.rules.literals import read_input
@@ -32,7 +32,7 @@ def read_bounded(bounded: Syntax, schema: Schema) -> Bounded:
     """An outcome that is a formula. One that can be missing must say what it then gives."""
     formula, within, low, high, instead, _ = bounded.children
     term = read_term(formula, schema)
-    if instead is None and _can_be_missing(term, schema):
+    if instead is None and can_be_missing(term, schema):
         message = (
             "this formula can be missing: it divides, or an operand is neither required nor has "
             "a default. After the bounds, say what it then gives, as in `or 50 if missing`."
@@ -40,21 +40,6 @@ def read_bounded(bounded: Syntax, schema: Schema) -> Bounded:
         raise Fault(message, within.start_pos)
     with placed(within.start_pos):
         return Bounded(term, low.value, high.value, instead and instead.value)
-
-
-def in_full(outcome: Outcome | Bounded, schema: Schema) -> Outcome | Bounded:
-    """An outcome with all that a file must say of it."""
-    if isinstance(outcome, Bounded) and _can_be_missing(outcome.formula, schema):
-        return evolve(outcome, otherwise=outcome.instead)
-    return outcome
-
-
-def _can_be_missing(term: Term, schema: Schema) -> bool:
-    if not isinstance(term, Formula):
-        return isinstance(term, str) and schema[term].domain.missing
-    last = term.operands[-1]
-    divides = term.operator == "/" and not (isinstance(last, float) and last)
-    return divides or any(_can_be_missing(each, schema) for each in term.operands)
 
 
 def read_term(part: Syntax | Token, schema: Schema, before: str | None = None) -> Term:

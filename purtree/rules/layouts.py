@@ -17,7 +17,6 @@ from purtree.model.tree import Tree
 from purtree.model.wording import bracketed, say_condition, say_name, say_outcome
 from purtree.rules.blocks import narrowed, to_cover
 from purtree.rules.evidence import implied, write_evidence
-from purtree.rules.formulas import in_full
 from purtree.rules.header import Header
 from purtree.rules.lines import Line
 from purtree.support.errors import RuleError
@@ -95,9 +94,7 @@ def _rule(header: Header, node: Node, name: str | None, conditions: str, *, dead
     label = "" if name is None else f"{say_name(name)}: "
     if isinstance(node, Split):
         return label + "unreachable " * dead + (say_guard(conditions) if conditions else "begin")
-    outcome = say_outcome(
-        in_full(node.outcome, header.schema), numbers=header.schema.task == "regression"
-    )
+    outcome = say_outcome(node.outcome, numbers=header.schema.task == "regression")
     return f"{label}{'unreachable ' * dead}{say_guard(conditions)} {outcome}"
 
 

@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterable, Sequence
 from datetime import date
 
+from purtree.model.column import Column
 from purtree.model.epoch import microseconds
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.summaries import Outcome, as_outcome
 from purtree.model.values import Value, typed
 from purtree.model.wording import say_name, say_value

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from purtree.model.column import Column
 from purtree.model.conditions import Condition, Within, joined, terms
 from purtree.model.domains import BOTTOM, TOP, Categories, Domain, Intervals, between, union
 from purtree.model.formulas import Bounded
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.summaries import Outcome
 from purtree.model.wording import say_name
 from purtree.rules.blocks import Rule

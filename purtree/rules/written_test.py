@@ -6,8 +6,8 @@ The test is taken just as it is written, which is what makes the round trip exac
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from purtree.model.column import Column
 from purtree.model.domains import BOTTOM, TOP, Categories, Cut, Domain
-from purtree.model.schema import Column
 from purtree.model.tests import ColumnTest, Multiway, Subset, Threshold
 from purtree.rules.blocks import Rule
 

@@ -19,6 +19,7 @@ class _Auto(Estimator):
         max_leaf_nodes: int | None = None,
         min_samples_leaf: float = 1,
         max_depth: int | None = None,
+        formulas: bool = False,
         monotonic_cst: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,
@@ -26,6 +27,7 @@ class _Auto(Estimator):
         self.max_leaf_nodes = max_leaf_nodes
         self.min_samples_leaf = min_samples_leaf
         self.max_depth = max_depth
+        self.formulas = formulas
         self.monotonic_cst = monotonic_cst
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -37,6 +39,7 @@ class _Auto(Estimator):
             max_leaves=self.max_leaf_nodes,
             min_samples_leaf=self.min_samples_leaf,
             max_depth=self.max_depth,
+            formulas=self.formulas,
             class_weight=getattr(self, "class_weight", None),
             monotonic=directions_of(self.monotonic_cst, data.schema),
             seed=state or 0 if isinstance(state, int | None) else seed_of(state),
@@ -59,6 +62,7 @@ class AutoTreeClassifier(Classifier, _Auto):
         max_leaf_nodes: int | None = None,
         min_samples_leaf: float = 1,
         max_depth: int | None = None,
+        formulas: bool = False,
         class_weight: Any = None,
         monotonic_cst: Any = None,
         random_state: Any = None,
@@ -69,6 +73,7 @@ class AutoTreeClassifier(Classifier, _Auto):
             max_leaf_nodes=max_leaf_nodes,
             min_samples_leaf=min_samples_leaf,
             max_depth=max_depth,
+            formulas=formulas,
             monotonic_cst=monotonic_cst,
             random_state=random_state,
             n_jobs=n_jobs,

@@ -9,9 +9,10 @@ from sklearn.base import is_classifier
 from sklearn.tree import BaseDecisionTree
 
 from purtree.data.sources.frames import array_names, name_targets
+from purtree.model.column import Column
 from purtree.model.criteria import Loss, losses_for
 from purtree.model.nodes import Leaf, Node, Split
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.summaries import Counts, Moments, Summary, as_outcome, join
 from purtree.model.tests import Subset, Test, Threshold
 from purtree.model.tree import Tree

@@ -9,9 +9,10 @@ import numpy as np
 from hypothesis import strategies as st
 
 from purtree.data.dataset import Dataset
+from purtree.model.column import Column
 from purtree.model.derivation import raw, work_out_lines
 from purtree.model.nodes import Split, is_listed, walk
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.tests import Threshold
 from purtree.model.tree import Tree
 from purtree.model.values import Value

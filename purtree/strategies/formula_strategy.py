@@ -5,8 +5,9 @@ from typing import Any
 from attrs import evolve
 from hypothesis import strategies as st
 
+from purtree.model.column import Column
 from purtree.model.formulas import Bounded, Formula, Term
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.strategies.schema_strategy import distinct, palettes
 
 _NUMBERS = st.one_of(palettes(Column("x"), extreme=False))

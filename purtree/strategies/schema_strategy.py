@@ -9,7 +9,8 @@ from typing import Any, TypeAlias
 from attrs import evolve
 from hypothesis import strategies as st
 
-from purtree.model.schema import KINDS, Column, Kind, Schema, Task
+from purtree.model.column import KINDS, Column, Kind
+from purtree.model.schema import Schema, Task
 from purtree.model.values import Value
 from purtree.support.errors import PurtreeError, check_choice, check_number
 

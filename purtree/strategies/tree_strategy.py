@@ -6,11 +6,12 @@ from typing import Any
 from attrs import define, evolve, field
 from hypothesis import strategies as st
 
+from purtree.model.column import Column
 from purtree.model.criteria import CRITERIA, Loss, losses_for
 from purtree.model.domains import Categories, Intervals
 from purtree.model.nodes import Leaf, Node, Split, walk
 from purtree.model.regions import Region
-from purtree.model.schema import Column, Schema
+from purtree.model.schema import Schema
 from purtree.model.summaries import (
     Counts,
     FormulaMoments,

@@ -76,6 +76,7 @@ def post_pruned(data):
             "--min-samples-leaf 0.1 --prune none",
             lambda d: pt.grow(d, pt.cart(min_weight_fraction_leaf=0.1)),
         ),
+        ("--formulas", lambda d: pt.fit(d, formulas=True)),
         ("--max-depth 2 --prune none", lambda d: pt.grow(d, pt.cart(max_depth=2))),
         ("--alpha 1.5", lambda d: pt.prune(pt.grow(d), alpha=1.5)),
         ("--recipe id3 --prune pre --validation 0.4", pre_pruned),
@@ -173,7 +174,7 @@ def test_let_offers_a_formula_to_test(run):
     lines = [f"{d},{i},{'high' if d > i else 'low'}\n" for d, i in zip(debt, income, strict=True)]
     Path("t.csv").write_text("debt,income,risk\n" + "".join(lines))
     lets = "--let 'burden = debt / income' --let 'twice=2*burden'"
-    run(f"fit t.csv -t risk -o t.rules --recipe cart {lets}")
+    run(f"fit t.csv -t risk -o t.rules {lets}")
     assert "\nlet burden = debt / income\n" in Path("t.rules").read_text()
     assert run("predict t.rules t.csv").stdout.split()[1:] == [s.split(",")[2][:-1] for s in lines]
     assert "Did you mean" in run("fit t.csv -t risk --let 'b = dept / 2'", status=1).stderr

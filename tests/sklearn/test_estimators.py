@@ -269,3 +269,9 @@ def test_the_auto_estimators_run_fit(options, theirs):
     model = AutoTreeClassifier(**options).fit(inputs, left)
     assert model.tree_ == pt.fit(pt.dataset(inputs, y=left), **theirs)
     assert AutoTreeRegressor().fit(X, NUMBERS).tree_ == pt.fit(pt.dataset(X, y=NUMBERS))
+
+
+def test_an_estimator_with_formulas_takes_the_raw_columns():
+    model = AutoTreeRegressor(formulas=True).fit(X[:300], NUMBERS[:300])
+    assert model.score(X[300:], NUMBERS[300:]) > 0.99
+    assert len(model.feature_importances_) == X.shape[1]

@@ -18,7 +18,7 @@ from purtree.data.cells import (
 from purtree.data.dataset import Dataset
 from purtree.data.sources.files import check_style, read_table
 from purtree.data.table import Style, Table
-from purtree.model.schema import Column
+from purtree.model.column import Column
 from purtree.support.arrays import Array, Floats
 from purtree.support.errors import DataError
 
