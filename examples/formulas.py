@@ -40,8 +40,11 @@ def main(picture=None):
 
         figure = Figure((11, 8), layout="constrained")
         for axes, (data, tree) in zip(figure.subplots(2, 2).flat, fitted, strict=True):
-            draw = plot.regions if tree.schema.task == "classification" else plot.steps
-            draw(tree, data, ax=axes).set_title(f"{tree.n_leaves} rules")
+            if tree.schema.task == "classification":
+                plot.regions(tree, data, x="income", y="debt", ax=axes)
+            else:
+                plot.steps(tree, data, ax=axes)
+            axes.set_title(f"{tree.n_leaves} rules")
         figure.savefig(picture)
 
 

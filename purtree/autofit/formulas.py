@@ -6,6 +6,7 @@ from purtree.autofit.distil import Drafts
 from purtree.autofit.evidence import thin
 from purtree.autofit.model_tree import grow_lines
 from purtree.data.dataset import Dataset
+from purtree.editing.refit import refit
 from purtree.evaluation.folds import generator
 from purtree.growing.recipe import Recipe
 from purtree.model.nodes import summary_of
@@ -40,4 +41,5 @@ def lines_if_better(
     tree = truncate(prune(grow_lines(rows, operands, limits, price), alpha=price), max_leaves=most)
     plain = found.aim.best(found.trees, most)
     rival = (found.noise + cost(plain, alpha=0)) / summary_of(plain.root).weight
-    return tree if cost(tree, alpha=0) / size < _FLATTERY * rival else None
+    error, constants = cost(tree, alpha=0), cost(refit(tree, rows), alpha=0)
+    return tree if error < min(_FLATTERY * rival * size, constants - price) else None

@@ -69,5 +69,5 @@ def tried(design: Floats, weights: Floats) -> tuple[float, bool]:
     for held in grams if len(weights) >= 2 * _FOLDS else ():
         for i, chosen in enumerate([[0], forwards(whole - held, TERM_PRICE)]):
             errors[i] += errors_of(among(held, chosen), solve(among(whole - held, chosen)))
-    errors[1] *= 1 + _MARGIN / len(weights)
-    return max(float(errors.min()), 0 if errors.any() else whole[-1, -1]), bool(errors.argmin())
+    pays = errors[1] * (1 + _MARGIN / len(weights)) < errors[0]
+    return float(errors[int(pays)] if errors.any() else whole[-1, -1]), bool(pays)

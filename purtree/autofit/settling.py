@@ -2,6 +2,7 @@
 
 import math
 from functools import cache
+from typing import cast
 
 import numpy as np
 from attrs import evolve
@@ -12,7 +13,9 @@ from purtree.data.dataset import Dataset
 from purtree.data.weighted_rows import WeightedRows
 from purtree.evaluation.metrics import mean
 from purtree.model.column import Column
+from purtree.model.domains import Categories
 from purtree.model.nodes import Node, Split
+from purtree.model.regions import Region
 from purtree.model.tests import IsMissing, Subset, Threshold
 from purtree.support.arrays import Array, Floats
 from purtree.support.recursion import Call, run
@@ -36,7 +39,7 @@ def settle(root: Node, data: Dataset, sample: Dataset, sizes: Floats, least: flo
     def profiles(name: str) -> Floats:
         return _profiles(sample, sample.schema[name])
 
-    def visit(node: Node, rows: WeightedRows) -> Call[Node]:
+    def visit(node: Node, rows: WeightedRows, region: Region) -> Call[Node]:
         while isinstance(node, Split):
             column, second = data.schema[node.test.column], rows.branches(node) == 1
             codes, own = rows.codes(column.name), sizes.take(rows.places)
@@ -58,12 +61,17 @@ def settle(root: Node, data: Dataset, sample: Dataset, sizes: Floats, least: flo
             value = readable(float(low), float(high), column.kind, whole=is_whole(column.name))
             node = evolve(node, test=Threshold(column.name, value))
         elif column.kind == "category":
-            node = evolve(node, test=_completed(column, sides, parts, profiles(column.name)))
+            first = _completed(column, sides, parts, profiles(column.name))
+            node = evolve(
+                node, test=Subset.of(column, first & cast(Categories, region[column.name]).codes)
+            )
         del rows, codes, own, sides
-        first = yield visit(node.children[0], parts.pop(0))
-        return node.with_children([first, (yield visit(node.children[1], parts.pop()))])
+        children = []
+        for child, within in zip(node.children, region.divide(node), strict=True):
+            children.append((yield visit(child, parts.pop(0), within)))
+        return node.with_children(children)
 
-    return run(visit(root, WeightedRows.of(data)))
+    return run(visit(root, WeightedRows.of(data), Region(data.schema)))
 
 
 def _is_short(sizes: Floats, second: Array, least: float) -> bool:
@@ -94,8 +102,8 @@ def _profiles(rows: Dataset, column: Column) -> Floats:
 
 def _completed(
     column: Column, sides: list[Floats], parts: list[WeightedRows], profiles: Floats
-) -> Subset:
-    """Each category that no row has here joins the side whose own are most like it elsewhere."""
+) -> set[int]:
+    """The first side's categories. One that has no row here joins those that are most like it."""
     weights = [
         totals(part.weights[known], codes[known].astype(np.intp), len(column.levels))
         for codes, part in zip(sides, parts, strict=True)
@@ -103,4 +111,4 @@ def _completed(
     ]
     near, far = (((profiles - mean(profiles, w)[:, None]) ** 2).sum(axis=0) for w in weights)
     first = (weights[0] > 0) | ((weights[1] == 0) & (near < far))
-    return Subset.of(column, np.flatnonzero(first).tolist())
+    return set(np.flatnonzero(first).tolist())

@@ -86,3 +86,17 @@ def test_in_format_1_the_event_is_the_second_class():
     text = "target y in {yes, no}\nalways no\n"
     old, new = pt.from_rules(f"purtree 1\n{text}"), pt.from_rules(f"purtree 2\n{text}")
     assert (old.event, pt.from_rules(pt.to_rules(old)).event, new.event) == ("no", "no", "yes")
+
+
+def test_no_test_names_a_category_that_cannot_reach_it():
+    grades = list("abcdef") * 50
+    tree = pt.fit(pt.dataset({"grade": grades}, y=[2.0 ** "abcdef".index(g) + 0.5 for g in grades]))
+
+    def check(node, possible):
+        if node.children:
+            assert set(node.test.categories) < possible
+            check(node.children[0], set(node.test.categories))
+            check(node.children[1], possible - set(node.test.categories))
+
+    assert tree.n_leaves == 6
+    check(tree.root, set(grades))
