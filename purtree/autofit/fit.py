@@ -19,7 +19,7 @@ from purtree.autofit.evidence import evidence, frequencies
 from purtree.autofit.formulas import lines_if_better
 from purtree.autofit.linear import operands_of
 from purtree.autofit.linear_scores import scores_for
-from purtree.autofit.outcomes import with_lines
+from purtree.autofit.outcomes import suits_lines, with_lines
 from purtree.autofit.probabilities import in_order, smoothed
 from purtree.autofit.scores import standardized
 from purtree.autofit.settling import settle
@@ -101,7 +101,8 @@ def fit(
         root = settle(draft.root, data, rows, sizes, least)
         return refit(Tree(data.schema, root, _loss(data.schema)), data, class_weight=class_weight)
 
-    if draft := lines_if_better(found, rows, operands, limits, most):
+    lined = operands and not monotonic and suits_lines(sample)
+    if lined and (draft := lines_if_better(found, rows, operands, limits, most)):
         tree = refit(with_lines(redecide(counted(draft)), sample, operands), data)
     else:
         tree = prune(counted(_chosen(found, max_leaves)), alpha=0)

@@ -27,11 +27,7 @@ def lines_if_better(
     found: Drafts, rows: Dataset, operands: list[int], limits: Recipe, most: int
 ) -> Tree | None:
     """A draft for linear outcomes, if it does better on held-out rows than the others would."""
-    if (
-        not (operands and found.aim.variance and found.aim.price)
-        or limits.monotonic
-        or len(rows.y) > 1
-    ):
+    if not (found.aim.variance and found.aim.price):
         return None
     rows = thin(rows, _ROWS, generator(0))
     size = float(rows.weights.sum())

@@ -20,46 +20,78 @@ from purtree.support.numbers import significant
 TERM_PRICE = 2.0
 """A term must save so many rows' errors, as by Akaike's criterion."""
 _FOLDS = 3
+_PULL, _SCORE_GAIN = 0.05, 0.02
 _MARGIN = 5
 """On held-out rows, a formula must beat the mean by so many rows' errors."""
 
 
+def suits_lines(rows: Dataset) -> bool:
+    """Whether the target is one number, whose mean a few outliers do not carry away.
+
+    A line is fitted without their pull, but must give the true mean, and would be off for all.
+    """
+    if rows.schema.task != "regression" or len(rows.y) > 1:
+        return False
+    tame = _tame(rows)
+    return bool(abs(mean(rows.y[0] - tame, rows.weights)) <= _PULL * tame.std())
+
+
+def _tame(rows: Dataset) -> Floats:
+    median = np.median(rows.y)
+    return np.asarray(median + tamed(rows.y[0] - median))
+
+
 def with_lines(tree: Tree, rows: Dataset, operands: list[int]) -> Tree:
     """Give a formula to each rule whose held-out rows bear one out."""
-    leaves, median = find_leaves(tree, rows.x), np.median(rows.y)
-    rows = evolve(rows, y=median + tamed(rows.y - median), weights=standardized(rows).weights)
+    leaves, tame = find_leaves(tree, rows.x), _tame(rows)
+    rows = rows.reweighted(standardized(rows).weights)
     places = {id(leaf): place for place, leaf in enumerate(tree.leaves)}
 
     def line(leaf: Leaf) -> Leaf:
-        own = rows.take(leaves == places[id(leaf)])
-        outcome = _line(own, operands) if len(own) else None
-        return leaf if outcome is None else evolve(leaf, outcome=outcome)
+        own = leaves == places[id(leaf)]
+        factors = _factors(rows.take(own), tame[own], operands) if own.any() else {}
+        return evolve(leaf, outcome=_bounded(rows.take(own), factors)) if factors else leaf
 
     return map_leaves(tree, line)
 
 
-def _line(rows: Dataset, operands: list[int]) -> Bounded | None:
-    x, y, weights = rows.x[operands], rows.y[0], rows.weights
-    design, scales = design_of(x, y)
+def _factors(rows: Dataset, y: Floats, operands: list[int]) -> dict[str, float]:
+    """Each term's factor. A formula among the terms is harder to read, so it must do better."""
+    inputs, weights = rows.schema.inputs, rows.weights
+    plain = [place for place in operands if inputs[place].formula is None] or operands
+    with_all, with_plain = (
+        tried(design_of(rows.x[some], y)[0], weights)[0] for some in (operands, plain)
+    )
+    operands = operands if with_all < (1 - _SCORE_GAIN) * with_plain else plain
+    design, scales = design_of(rows.x[operands], y)
     chosen = forwards(gram := gram_of(design, weights), TERM_PRICE)
     if not (chosen[1:] and tried(design, weights)[1]):
-        return None
+        return {}
     gram, terms = among(gram, chosen), np.array(chosen[1:]) - 1
     factors = rounded(gram, scales[terms], float(errors_of(gram, solve(gram))) / 200)
-    rest = y - factors @ x[terms]
-    constant = float(mean(rest, weights))
-    error = max(math.sqrt(mean((rest - constant) ** 2, weights)) / 10, np.ptp(y) / 1e4)
-    step = 10.0 ** math.floor(math.log10(error))
-    names = [rows.schema.inputs[operands[term]].name for term in terms]
+    return {inputs[operands[term]].name: each for term, each in zip(terms, factors, strict=True)}
+
+
+def _bounded(rows: Dataset, factors: dict[str, float]) -> Bounded:
+    """Round bounds that hold all the outcomes, and the constant with which it gives their mean."""
+    y, weights, schema = rows.y[0], rows.weights, rows.schema
     coarse = 10.0 ** math.floor(math.log10(np.ptp(y)) - 1)
-    low, high = math.floor(y.min() / coarse) * coarse, math.ceil(y.max() / coarse) * coarse
-    formula = weighted_sum(
-        significant(round(constant / step) * step, 12), dict(zip(names, factors, strict=True))
+    low, high, usual = (
+        significant(way(each / coarse) * coarse, 12)
+        for way, each in (
+            (math.floor, y.min()),
+            (math.ceil, y.max()),
+            (round, float(mean(y, weights))),
+        )
     )
-    usual = significant(round(float(mean(y, weights)) / coarse) * coarse, 12)
-    may_be_missing = any(rows.schema[name].formula for name in names)
-    bounds = significant(low, 12), significant(high, 12)
-    return Bounded(formula, *bounds, usual if may_be_missing else None)
+    sums = np.dot([*factors.values()], rows.x[list(map(schema.index, factors))])
+    constant = float(mean(y - sums, weights))
+    for _ in range(10):  # The bounds take something off.
+        constant += float(mean(errors := y - (constant + sums).clip(low, high), weights))
+    error = max(math.sqrt(mean(errors**2, weights) / len(y)), np.ptp(y) / 1e4)
+    step = 10.0 ** math.floor(math.log10(error))
+    formula = weighted_sum(significant(round(constant / step) * step, 12), factors)
+    return Bounded(formula, low, high, usual if any(schema[n].formula for n in factors) else None)
 
 
 def tried(design: Floats, weights: Floats) -> tuple[float, bool]:

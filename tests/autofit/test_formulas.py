@@ -94,3 +94,20 @@ def test_any_data_gives_a_tree_that_its_file_gives_back(data):
     tree = pt.fit(data, formulas=True)
     assert pt.from_rules(pt.to_rules(tree)) == tree
     assert [leaf.summary.rows for leaf in tree.leaves] == np.bincount(pt.apply(tree, data)).tolist()
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("skew", [1, 2, 3])
+def test_skewed_amounts_keep_their_total(seed, skew):
+    x, z, noise = np.random.default_rng(seed).normal(size=(3, 2000))
+    data = pt.dataset({"x": np.exp(skew * x), "z": z}, y=np.exp(skew * x + noise))
+    assert pt.predict(pt.fit(data, formulas=True), data).mean() == pytest.approx(
+        data.y.mean(), rel=0.04
+    )
+
+
+def test_a_plain_regression_is_written_plainly():
+    x, z, noise = np.random.default_rng(0).normal(size=(3, 2000))
+    tree = pt.fit(pt.dataset({"x": x, "z": z}, y=3 * x + 2 * z + 0.3 * noise), formulas=True)
+    assert [names_in(each) for each in formulas_of(tree)] == [("x", "z")]
+    assert "3 * x + 2 * z within" in pt.to_rules(tree)
