@@ -102,7 +102,7 @@ def fit(
         return refit(Tree(data.schema, root, _loss(data.schema)), data, class_weight=class_weight)
 
     lined = operands and not monotonic and suits_lines(sample)
-    if lined and (draft := lines_if_better(found, rows, operands, limits, most)):
+    if lined and (draft := lines_if_better(found, rows, operands, limits, most, random)):
         tree = refit(with_lines(redecide(counted(draft)), sample, operands), data)
     else:
         tree = prune(counted(_chosen(found, max_leaves)), alpha=0)

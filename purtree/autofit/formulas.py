@@ -1,13 +1,14 @@
 """The choice between a tree of linear outcomes and one of constants."""
 
+import numpy as np
 from attrs import evolve
 
 from purtree.autofit.distil import Drafts
 from purtree.autofit.evidence import thin
 from purtree.autofit.model_tree import grow_lines
+from purtree.autofit.screening import without
 from purtree.data.dataset import Dataset
 from purtree.editing.refit import refit
-from purtree.evaluation.folds import generator
 from purtree.growing.recipe import Recipe
 from purtree.model.nodes import summary_of
 from purtree.model.tree import Tree
@@ -24,12 +25,18 @@ _FLATTERY = 1.15
 
 
 def lines_if_better(
-    found: Drafts, rows: Dataset, operands: list[int], limits: Recipe, most: int
+    found: Drafts,
+    rows: Dataset,
+    operands: list[int],
+    limits: Recipe,
+    most: int,
+    random: np.random.Generator,
 ) -> Tree | None:
     """A draft for linear outcomes, if it does better on held-out rows than the others would."""
     if not (found.aim.variance and found.aim.price):
         return None
-    rows = thin(rows, _ROWS, generator(0))
+    screened = np.flatnonzero(np.isnan(found.lessons.x).all(axis=1)).tolist()
+    rows = without(thin(rows, _ROWS, random), screened)
     size = float(rows.weights.sum())
     line = grow_lines(rows, operands, evolve(limits, max_depth=0), 0)
     variance = max(min(found.aim.variance, cost(line, alpha=0) / size), 1e-4 * rows.y.var())

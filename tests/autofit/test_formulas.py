@@ -111,3 +111,12 @@ def test_a_plain_regression_is_written_plainly():
     tree = pt.fit(pt.dataset({"x": x, "z": z}, y=3 * x + 2 * z + 0.3 * noise), formulas=True)
     assert [names_in(each) for each in formulas_of(tree)] == [("x", "z")]
     assert "3 * x + 2 * z within" in pt.to_rules(tree)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_codes_are_left_out_of_a_tree_of_formulas(seed):
+    random = np.random.default_rng(seed)
+    x, codes = random.normal(size=600), random.integers(60, size=600)
+    y = x + random.standard_t(3, size=600)
+    tree = pt.fit(pt.dataset({"code": codes, "x": x}, y=y, categorical=["code"]), formulas=True)
+    assert [column.name for column in tree.table.needed] == ["x"]
