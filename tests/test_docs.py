@@ -16,7 +16,7 @@ from purtree.cli import main
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SESSION = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
 
 def blocks(page, language):
@@ -48,7 +48,7 @@ def test_a_pages_examples_run(page, tmp_path, monkeypatch):
         else:
             exec(block, names)
     status = 0
-    for command, shown in re.findall(SESSION, "".join(blocks(page, "console"))):
+    for command, shown in re.findall(COMMAND, "".join(blocks(page, "console"))):
         assert status == 0 or command == "echo $?"
         status, printed = typed(command, status)
         assert doctest.OutputChecker().check_output(shown, printed, runner.optionflags), printed

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from attrs import evolve
 
-from purtree.autofit.evidence import thin
 from purtree.autofit.lessons import lessons
-from purtree.autofit.scores import standardized, truth
+from purtree.autofit.sampling import thin
 from purtree.autofit.screening import explains, wide_inputs, without
 from purtree.autofit.student import Aim, caught_up, drafts
+from purtree.autofit.targets import standardized, truth
 from purtree.autofit.teacher import Learn, Teacher, train
 from purtree.data.dataset import Dataset
 from purtree.evaluation.folds import deal

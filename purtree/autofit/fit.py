@@ -13,16 +13,16 @@ import numpy as np
 from attrs import evolve
 from toolz import pipe
 
+from purtree.autofit.choose_lines import lines_if_better
 from purtree.autofit.defaults import with_defaults
 from purtree.autofit.distil import Drafts, distil
-from purtree.autofit.evidence import evidence, frequencies
-from purtree.autofit.formulas import lines_if_better
 from purtree.autofit.linear import operands_of
 from purtree.autofit.linear_scores import scores_for
 from purtree.autofit.outcomes import suits_lines, with_lines
 from purtree.autofit.probabilities import in_order, smoothed
-from purtree.autofit.scores import standardized
+from purtree.autofit.sampling import evidence, frequencies
 from purtree.autofit.settling import settle
+from purtree.autofit.targets import standardized
 from purtree.data.class_weights import weigh_classes
 from purtree.data.dataset import Dataset, check_data
 from purtree.data.derived import derived

@@ -7,7 +7,7 @@ born-again trees.
 
 import numpy as np
 
-from purtree.autofit.scores import residuals_of, truth
+from purtree.autofit.targets import residuals_of, truth
 from purtree.autofit.teacher import Teacher
 from purtree.data.dataset import Dataset, assemble
 from purtree.support.arrays import Floats, Ints
@@ -35,7 +35,7 @@ def lessons(rows: Dataset, teacher: Teacher, trust: float, random: np.random.Gen
     real, imagined = answers[..., : len(rows)], answers[..., len(rows) :]
     if rows.schema.task == "classification":
         imagined += _MATE_TRUST * trust * (known[..., own] - imagined)
-    real += trust * residuals_of(rows, real)
+    real += trust * residuals_of(rows.schema, known, real)
     weights = np.append(rows.weights, rows.weights[own] / (copies or 1)) / (1 + bool(copies))
     if rows.schema.task == "regression":
         return assemble(rows.schema, x, answers[:, 0], weights)

@@ -6,8 +6,8 @@ from itertools import count, islice, product
 import numpy as np
 from attrs import frozen
 
-from purtree.autofit.evidence import thin
 from purtree.autofit.linear import MOST_TERMS, design_of, forwards, gram_of, solve
+from purtree.autofit.sampling import thin
 from purtree.autofit.teacher import Learn
 from purtree.data.dataset import Dataset
 from purtree.data.derived import derived
@@ -92,18 +92,17 @@ class _Task:
 
     def score(self) -> dict[int, float]:
         """Each term's factor, to 2 digits. A few terms that part the classes exactly may have 3."""
-        design, scales = self._design()
+        design, scales = design_of(self.x, self.y)
+        design[-1] = self.y
         chosen = forwards(gram_of(design, self.weights), _TERM_PRICE)
 
         def short(lines: list[int], digits: int, *, sharp: bool = False) -> dict[int, float]:
             terms = np.array(lines[1:], np.intp) - 1
-            factors = (
-                self._fitted(design[[*lines, -1]], self.weights, sharp=sharp)[1:] / scales[terms]
-            )
+            factors = self._fitted(design[[*lines, -1]], sharp=sharp)[1:] / scales[terms]
             return _readable(dict(zip(terms.tolist(), factors.tolist(), strict=True)), digits)
 
         if not self.numbers:  # The terms are chosen again, by how they help near the border.
-            logits = self._fitted(design[[*chosen, -1]], self.weights) @ design[chosen]
+            logits = self._fitted(design[[*chosen, -1]]) @ design[chosen]
             gram = _newton(design, logits, self.weights)
             first, chosen = chosen, forwards(gram, _TERM_PRICE, MOST_TERMS, self.weights.sum())
             if self._errors(logits) < 0.05:
@@ -113,18 +112,13 @@ class _Task:
                         return each
         return short(chosen, 2)
 
-    def _design(self) -> tuple[Floats, Floats]:
-        design, scales = design_of(self.x, self.y)
-        design[-1] = self.y
-        return design, scales
-
-    def _fitted(self, design: Floats, weights: Floats, *, sharp: bool = False) -> Floats:
+    def _fitted(self, design: Floats, *, sharp: bool = False) -> Floats:
         if self.numbers:
-            return solve(gram_of(design, weights))
+            return solve(gram_of(design, self.weights))
         factors = np.zeros(len(design) - 1)
         ridge = (1e-4 if sharp else _SHRINKAGE) * np.diag(np.arange(len(design)) > 0)
         for _ in range(25 if sharp else 6):
-            factors = solve(_newton(design, factors @ design[:-1], weights) + ridge)
+            factors = solve(_newton(design, factors @ design[:-1], self.weights) + ridge)
         return factors
 
     def _errors(self, scores: Floats) -> float:

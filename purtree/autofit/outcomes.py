@@ -6,7 +6,7 @@ import numpy as np
 from attrs import evolve
 
 from purtree.autofit.linear import among, design_of, errors_of, forwards, gram_of, rounded, solve
-from purtree.autofit.scores import standardized, tamed
+from purtree.autofit.targets import standardized, tamed
 from purtree.data.dataset import Dataset
 from purtree.editing.mapping import map_leaves
 from purtree.evaluation.metrics import mean
@@ -48,9 +48,10 @@ def with_lines(tree: Tree, rows: Dataset, operands: list[int]) -> Tree:
     places = {id(leaf): place for place, leaf in enumerate(tree.leaves)}
 
     def line(leaf: Leaf) -> Leaf:
-        own = leaves == places[id(leaf)]
-        factors = _factors(rows.take(own), tame[own], operands) if own.any() else {}
-        return evolve(leaf, outcome=_bounded(rows.take(own), factors)) if factors else leaf
+        at = leaves == places[id(leaf)]
+        own = rows.take(at)
+        factors = _factors(own, tame[at], operands) if len(own) else {}
+        return evolve(leaf, outcome=_bounded(own, factors)) if factors else leaf
 
     return map_leaves(tree, line)
 
@@ -59,13 +60,16 @@ def _factors(rows: Dataset, y: Floats, operands: list[int]) -> dict[str, float]:
     """Each term's factor. A formula among the terms is harder to read, so it must do better."""
     inputs, weights = rows.schema.inputs, rows.weights
     plain = [place for place in operands if inputs[place].formula is None] or operands
-    with_all, with_plain = (
-        tried(design_of(rows.x[some], y)[0], weights)[0] for some in (operands, plain)
-    )
-    operands = operands if with_all < (1 - _SCORE_GAIN) * with_plain else plain
+    error, pays = tried(design_of(rows.x[plain], y)[0], weights)
+    if plain != operands:
+        error_with_all, pays_with_all = tried(design_of(rows.x[operands], y)[0], weights)
+        if error_with_all < (1 - _SCORE_GAIN) * error:
+            pays = pays_with_all
+        else:
+            operands = plain
     design, scales = design_of(rows.x[operands], y)
     chosen = forwards(gram := gram_of(design, weights), TERM_PRICE)
-    if not (chosen[1:] and tried(design, weights)[1]):
+    if not (chosen[1:] and pays):
         return {}
     gram, terms = among(gram, chosen), np.array(chosen[1:]) - 1
     factors = rounded(gram, scales[terms], float(errors_of(gram, solve(gram))) / 200)

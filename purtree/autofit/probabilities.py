@@ -5,7 +5,7 @@ import math
 import numpy as np
 from attrs import evolve
 
-from purtree.autofit.scores import totals, truth
+from purtree.autofit.targets import totals, truth
 from purtree.data.dataset import Dataset
 from purtree.evaluation.metrics import mean
 from purtree.model.decisions import Decision

@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from purtree.autofit.scores import totals
+from purtree.autofit.targets import totals
 from purtree.data.dataset import Dataset, assemble
 from purtree.evaluation.metrics import mean
 from purtree.support.arrays import Floats

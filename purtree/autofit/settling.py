@@ -8,7 +8,7 @@ import numpy as np
 from attrs import evolve
 
 from purtree.autofit.rounding import readable
-from purtree.autofit.scores import totals, truth
+from purtree.autofit.targets import totals, truth
 from purtree.data.dataset import Dataset
 from purtree.data.weighted_rows import WeightedRows
 from purtree.evaluation.metrics import mean
@@ -43,7 +43,7 @@ def settle(root: Node, data: Dataset, sample: Dataset, sizes: Floats, least: flo
         while isinstance(node, Split):
             column, second = data.schema[node.test.column], rows.branches(node) == 1
             codes, own = rows.codes(column.name), sizes.take(rows.places)
-            if isinstance(node.test, Threshold) and _is_short(own, second, least) and least:
+            if least and isinstance(node.test, Threshold) and _is_short(own, second, least):
                 second = _moved(codes, own, second, least)
             if not _is_short(own, second, least):
                 break

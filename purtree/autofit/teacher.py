@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from attrs import frozen
 
-from purtree.autofit.scores import residuals_of, totals, truth
+from purtree.autofit.targets import residuals_of, totals, truth
 from purtree.data.dataset import Dataset, assemble
 from purtree.evaluation.folds import Fold, deal
 from purtree.evaluation.metrics import mean
@@ -95,7 +95,9 @@ def train(rows: Dataset, effort: float, learn: Learn, random: np.random.Generato
         answers = np.empty(known.shape)
         for (_, test), part in zip(folds, parts, strict=True):
             answers[..., test] = part
-        return answers, _losses(rows.schema, residuals_of(rows, answers)) * rows.weights
+        return answers, _losses(
+            rows.schema, residuals_of(rows.schema, known, answers)
+        ) * rows.weights
 
     guess = best = held_out([_answers(rows.schema, base)] * _FOLDS)
     members: list[_Member] = []
@@ -112,7 +114,7 @@ def train(rows: Dataset, effort: float, learn: Learn, random: np.random.Generato
     if (saved := guess[1] - best[1]).sum() <= saved.std() * math.sqrt(len(rows)):
         best, kept = guess, 0
     members = members[: _FOLDS * round(_OVERRUN * kept / _FOLDS)]
-    residuals, loss = residuals_of(rows, best[0]), best[1].sum() / rows.weights.sum()
+    residuals, loss = residuals_of(rows.schema, known, best[0]), best[1].sum() / rows.weights.sum()
     ordinary = (residuals == known - best[0]).all(axis=(0, 1))
     skill = 1 - best[1].sum() / guess[1].sum() if kept else 0.0
     return Teacher(rows.schema, base, members, residuals, ordinary, loss, skill)
@@ -123,10 +125,10 @@ def _boost(
 ) -> Iterator[tuple[_Member, Floats]]:
     """Each next tree of a committee, with the committee's answers for its held-out rows."""
     seen, x = rows.take(fold[0]), rows.x.take(np.concatenate(fold), 1)
-    scores, size = base + np.zeros(len(rows)), len(seen)
+    scores, size, known = base + np.zeros(len(rows)), len(seen), truth(seen)
     answers = _answers(rows.schema, scores)
     while True:
-        residuals = residuals_of(seen, answers[..., :size])
+        residuals = residuals_of(rows.schema, known, answers[..., :size])
         inputs = np.sort(random.permutation(len(x))[: max(2, (len(x) + 1) // 2)])
         tree = learn(*_mistakes(seen, inputs, residuals, random))
         leaves = find_leaves(tree, [x[c] for c in inputs])

@@ -202,8 +202,14 @@ def _learn(rows: pt.Dataset, method: _Method, pruning: str | None) -> pt.Tree:
         is_share = pruning is not None and isinstance(least, float) and 0 < least < 1
         shared["min_weight_fraction_leaf" if is_share else "min_samples_leaf"] = least
     if pruning is None:
-        shared |= {"formulas": True} if method.formulas else {}
-        return pt.fit(rows, max_leaves=method.max_leaves, seed=seed, n_jobs=n_jobs, **shared)
+        return pt.fit(
+            rows,
+            max_leaves=method.max_leaves,
+            formulas=method.formulas,
+            seed=seed,
+            n_jobs=n_jobs,
+            **shared,
+        )
     name = method.recipe or "cart"
     _tell(f"Recipe: {name}. Pruning: {pruning}.")
     recipe = getattr(pt, name)(**method.growth, **shared)

@@ -7,6 +7,7 @@ import numpy as np
 from purtree.data.dataset import Dataset, assemble
 from purtree.data.figures import most_classes
 from purtree.evaluation.metrics import mean
+from purtree.model.schema import Schema
 from purtree.support.arrays import Array, Floats
 
 
@@ -40,10 +41,9 @@ def standardized(rows: Dataset) -> Dataset:
     return assemble(rows.schema, rows.x, y, weights).reweighted(weights * scale)
 
 
-def residuals_of(rows: Dataset, answers: Floats) -> Floats:
-    """The truth less some answers. That of an outlier is held back."""
-    differences = truth(rows) - answers
-    return tamed(differences) if rows.schema.task == "regression" else differences
+def residuals_of(schema: Schema, known: Floats, answers: Floats) -> Floats:
+    """Some rows' `truth`, less their answers. That of an outlier is held back."""
+    return tamed(known - answers) if schema.task == "regression" else known - answers
 
 
 def tamed(deviations: Floats) -> Floats:

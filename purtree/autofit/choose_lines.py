@@ -4,8 +4,8 @@ import numpy as np
 from attrs import evolve
 
 from purtree.autofit.distil import Drafts
-from purtree.autofit.evidence import thin
 from purtree.autofit.model_tree import grow_lines
+from purtree.autofit.sampling import thin
 from purtree.autofit.screening import without
 from purtree.data.dataset import Dataset
 from purtree.editing.refit import refit
